@@ -1,0 +1,1 @@
+//! Checks of the answers against what the session assumes.

@@ -1,0 +1,1 @@
+//! Borders and patterns of the version space.

@@ -1,0 +1,1 @@
+//! The files of a lab: bytes in, bytes out.

@@ -1,0 +1,10 @@
+//! The lattice of item sets: sets, families of sets, and one generic search.
+
+mod count;
+mod family;
+mod item_set;
+pub mod search;
+
+pub use count::{choose, ln_choose};
+pub use family::Family;
+pub use item_set::{Item, ItemSet};

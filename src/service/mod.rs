@@ -1,0 +1,1 @@
+//! Live sessions: the cache, one writer each, planning and events.

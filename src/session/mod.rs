@@ -1,0 +1,1 @@
+//! Settings, log entries and the state machine. No I/O and no clock.

@@ -1,0 +1,1 @@
+//! Singles, then pairs, and so on, each set on its own.
