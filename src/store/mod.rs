@@ -1,1 +1,5 @@
 //! The log, in SQLite or PostgreSQL.
+
+mod location;
+
+pub use location::Location;

@@ -1,0 +1,109 @@
+//! A server inside this process.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axum::http::HeaderValue;
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+
+use crate::service::{AdminToken, Limits, Service, new_secret};
+use crate::store::Location;
+
+/// How long requests under way may take to end. Container engines kill after 10 s.
+const GRACE: Duration = Duration::from_secs(8);
+
+pub struct Config {
+    pub listen: String,
+    pub location: Location,
+    pub admin_token: AdminToken,
+    pub limits: Limits,
+    pub origins: Vec<HeaderValue>,
+}
+
+/// Serves on threads of its own until it is dropped.
+pub struct Running {
+    /// Where a client on this machine reaches it, without a final slash.
+    pub url: String,
+    /// The admin token.
+    pub token: String,
+    pub(super) address: SocketAddr,
+    tasks: Option<(Runtime, oneshot::Sender<()>, JoinHandle<std::io::Result<()>>)>,
+}
+
+impl Running {
+    /// A server on a free loopback port, with a token that only the caller knows. It keeps its data in the SQLite
+    /// file `database`, and logs nothing.
+    pub fn private(database: &Path) -> Result<Self> {
+        Self::start(Config {
+            listen: "127.0.0.1:0".into(),
+            location: Location::Sqlite(std::path::absolute(database)?),
+            admin_token: AdminToken::Given(new_secret()),
+            limits: Limits::DEFAULT,
+            origins: Vec::new(),
+        })
+    }
+
+    pub(super) fn start(config: Config) -> Result<Self> {
+        let runtime = Runtime::new()?;
+        tracing::info!(database = %config.location, "starting");
+        let listener = runtime
+            .block_on(TcpListener::bind(&config.listen))
+            .with_context(|| format!("cannot listen on {}; choose another address with --listen", config.listen))?;
+        let address = listener.local_addr()?;
+        let token = config.admin_token.reveal()?;
+        let service = Service::start(config.admin_token, config.limits);
+        let (stop, stopped) = oneshot::channel();
+        // Nagle's algorithm would hold back events and the tails of large replies.
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let server = axum::serve(listener, crate::http::router(service, config.origins).into_make_service());
+        let task = runtime.spawn(server.with_graceful_shutdown(async { drop(stopped.await) }).into_future());
+        Ok(Self { url: local_url(address), token, address, tasks: Some((runtime, stop, task)) })
+    }
+
+    /// Blocks until Ctrl-C or SIGTERM. `ready` runs once those no longer kill the process.
+    pub fn until_signal(&self, ready: impl FnOnce()) -> Result<()> {
+        let (runtime, ..) = self.tasks.as_ref().context("the server has stopped")?;
+        runtime.block_on(async {
+            #[cfg(unix)]
+            let (mut interrupt, mut terminate) = {
+                use tokio::signal::unix::{SignalKind, signal};
+                (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+            };
+            #[cfg(windows)]
+            let (mut interrupt, mut terminate) =
+                (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+            ready();
+            tokio::select! {
+                _ = interrupt.recv() => Ok(()),
+                _ = terminate.recv() => Ok(()),
+            }
+        })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let Some((runtime, stop, task)) = self.tasks.take() else { return };
+        drop(stop);
+        runtime.block_on(async {
+            if tokio::time::timeout(GRACE, task).await.is_err() {
+                tracing::warn!("stopping with requests still under way");
+            }
+        });
+        runtime.shutdown_background();
+    }
+}
+
+/// A listener on every interface is reached through loopback.
+pub fn local_url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    format!("http://{address}")
+}

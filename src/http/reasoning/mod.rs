@@ -1,0 +1,9 @@
+//! Questions about a session's evidence.
+
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::service::Service;
+
+pub fn routes() -> OpenApiRouter<Service> {
+    OpenApiRouter::new()
+}

@@ -1,0 +1,14 @@
+//! Starts the real binary and talks to it over HTTP.
+
+#![allow(dead_code, reason = "each test program uses a part of the harness")]
+
+mod client;
+mod lab;
+mod server;
+
+#[allow(unused_imports, reason = "each test program uses a part of the harness")]
+pub use {
+    client::{Client, Reply},
+    lab::Lab,
+    server::{ADMIN_TOKEN, Server, hyperprobe},
+};
