@@ -1,5 +1,6 @@
 //! Random families of hypergraphs.
 
+use itertools::Itertools;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
@@ -60,4 +61,26 @@ fn antichain(items: usize, sizes: &[usize], mut pick: impl FnMut(&[Item]) -> Ite
         }
     }
     Hidden { items, edges }
+}
+
+/// The hard case of Theorem 4: `count` disjoint cliques of `size` items, and one edge with an item from each.
+/// `None` if they do not fit, or either number is below 2.
+pub fn cliques(rng: &mut impl Rng, items: usize, count: usize, size: usize) -> Option<Hidden> {
+    let parts = disjoint_parts(rng, items, count, size)?;
+    let pairs = parts.iter().flat_map(|part| part.iter().copied().combinations(2)).map(ItemSet::from_iter);
+    let across = parts.iter().map(|part| part[0]).collect();
+    Some(Hidden { items, edges: pairs.chain([across]).collect() })
+}
+
+/// The hard case of Theorem 5: `blocks` disjoint edges of `width` items, and one that lacks an item of each.
+/// `None` if they do not fit, or either number is below 2.
+pub fn needle(rng: &mut impl Rng, items: usize, blocks: usize, width: usize) -> Option<Hidden> {
+    let parts = disjoint_parts(rng, items, blocks, width)?;
+    let long = parts.iter().flat_map(|part| &part[1..]).copied().collect();
+    Some(Hidden { items, edges: parts.iter().map(|part| part.as_slice().into()).chain([long]).collect() })
+}
+
+fn disjoint_parts(rng: &mut impl Rng, items: usize, count: usize, size: usize) -> Option<Vec<Vec<Item>>> {
+    let fits = count >= 2 && size >= 2 && count.checked_mul(size)? <= items;
+    fits.then(|| permutation(rng, items).chunks_exact(size).take(count).map(Vec::from).collect())
 }
