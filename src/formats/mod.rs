@@ -1,1 +1,53 @@
-//! The files of a lab: bytes in, bytes out.
+//! The files of a lab: reagent lists, worklists, reader exports and hypergraph exports. Bytes in, bytes out.
+
+pub mod export;
+pub mod observations;
+mod table;
+mod text;
+pub mod value;
+
+/// The largest file that is read.
+pub const MAX_BYTES: usize = 16 << 20;
+
+/// A file to download.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub media_type: &'static str,
+    pub extension: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    fn new(media_type: &'static str, extension: &'static str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { media_type, extension, bytes: bytes.into() }
+    }
+
+    fn csv(bytes: Vec<u8>) -> Self {
+        Self::new("text/csv; charset=utf-8", "csv", bytes)
+    }
+}
+
+/// Why a file cannot be read or written. The text names the line and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    TooLarge(String),
+}
+
+impl Error {
+    fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
+    }
+
+    fn at(line: usize, message: impl std::fmt::Display) -> Self {
+        Self::Invalid(format!("line {line}: {message}"))
+    }
+
+    fn over(limit: usize, what: &str) -> Self {
+        Self::TooLarge(format!("the file has more than {limit} {what}"))
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,106 @@
+//! The hypergraph for other programs and for the eye.
+
+mod dot;
+mod hif;
+mod svg;
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::File;
+use super::text::Csv;
+use crate::evidence::Edge;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = ExportFormat)]
+pub enum Format {
+    /// The Hypergraph Interchange Format.
+    Hif,
+    Csv,
+    /// Graphviz.
+    Dot,
+    Svg,
+    /// A formula in disjunctive normal form.
+    Dnf,
+}
+
+/// A result at any stage of its session.
+#[derive(Clone, Copy, Debug)]
+pub struct Hypergraph<'a> {
+    pub name: Option<&'a str>,
+    pub items: &'a [String],
+    pub edges: &'a [Edge],
+    pub complete: bool,
+    pub complete_up_to: Option<usize>,
+}
+
+impl Format {
+    pub fn write(self, hypergraph: &Hypergraph<'_>) -> File {
+        match self {
+            Self::Hif => File::new("application/json", "hif.json", hif::write(hypergraph)),
+            Self::Csv => File::csv(csv(hypergraph)),
+            Self::Dot => File::new("text/vnd.graphviz; charset=utf-8", "dot", dot::write(hypergraph)),
+            Self::Svg => File::new("image/svg+xml", "svg", svg::write(hypergraph)),
+            Self::Dnf => File::new("text/plain; charset=utf-8", "txt", dnf(hypergraph.items, hypergraph.edges) + "\n"),
+        }
+    }
+}
+
+impl<'a> Hypergraph<'a> {
+    fn names(&self, edge: &'a Edge) -> impl Iterator<Item = &'a str> {
+        edge.items.iter().map(|item| self.items[item as usize].as_str())
+    }
+
+    /// Keeps a picture of an unfinished session from passing for the whole truth.
+    fn caption(&self) -> String {
+        let state = match (self.complete, self.complete_up_to) {
+            (true, Some(depth)) => format!("complete, searched up to size {depth}"),
+            (true, None) => "complete".into(),
+            (false, Some(depth @ 1..)) => format!("not finished, complete up to size {depth}"),
+            (false, _) => "not finished".into(),
+        };
+        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        format!("{} among {}; {state}", count(self.edges.len(), "edge"), count(self.items.len(), "item"))
+    }
+}
+
+/// `(a & b) | (c)`. No edge is `false`, and the empty edge `true`.
+pub fn dnf(items: &[String], edges: &[Edge]) -> String {
+    let term = |edge: &Edge| match edge.items.iter().map(|item| literal(&items[item as usize])).collect::<Vec<_>>() {
+        literals if literals.is_empty() => "true".to_owned(),
+        literals => format!("({})", literals.join(" & ")),
+    };
+    if edges.is_empty() { "false".into() } else { edges.iter().map(term).collect::<Vec<_>>().join(" | ") }
+}
+
+/// A name that could be read as part of the formula goes in double quotes, its own ones doubled.
+fn literal(name: &str) -> Cow<'_, str> {
+    if name.contains(['&', '|', '(', ')', '"']) || matches!(name, "true" | "false") {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
+    }
+}
+
+/// One edge a row, one item a cell.
+fn csv(hypergraph: &Hypergraph<'_>) -> Vec<u8> {
+    let widest = hypergraph.edges.iter().map(|edge| edge.items.len()).fold(1, usize::max);
+    let mut csv = Csv::new();
+    let headings = ["edge", "size", "probability", "yes_query", "no_queries"].map(String::from);
+    csv.row(headings.into_iter().chain((1..=widest).map(|place| format!("item_{place}"))));
+    for (number, edge) in (1..).zip(hypergraph.edges) {
+        let facts = [
+            usize::to_string(&number),
+            edge.items.len().to_string(),
+            edge.probability.map(|probability| probability.to_string()).unwrap_or_default(),
+            edge.yes.to_string(),
+            edge.no.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+        ];
+        let names = hypergraph.names(edge).chain(std::iter::repeat("")).take(widest);
+        csv.row(facts.iter().map(String::as_str).chain(names));
+    }
+    csv.finish()
+}

@@ -1,0 +1,158 @@
+//! Any file as rows of cells. The content decides how it is read, never the name.
+
+mod delimited;
+mod workbook;
+
+use csv::StringRecord;
+
+use super::{Error, MAX_BYTES, Result};
+
+const MAX_ROWS: usize = 250_000;
+/// Empty cells count too when a filled one follows in their row.
+const MAX_CELLS: usize = 8_000_000;
+/// A few more than a matrix of the most items needs.
+const MAX_COLUMNS: usize = 101_000;
+/// A workbook can repeat one long text in many cells.
+const MAX_TEXT: usize = 64 << 20;
+
+pub struct Sheet {
+    /// Empty for a text file.
+    pub name: String,
+    /// None for a workbook.
+    pub separator: Option<u8>,
+    /// Lines with nothing on them, not even a separator, are left out.
+    pub rows: Vec<Row>,
+}
+
+impl Sheet {
+    pub fn filled_rows(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().filter(|row| !row.is_blank())
+    }
+}
+
+#[derive(Default)]
+pub struct Row {
+    /// From 1, as an editor or a spreadsheet counts.
+    pub line: usize,
+    /// Trimmed, and without trailing empty ones.
+    cells: StringRecord,
+}
+
+impl Row {
+    fn new(line: usize) -> Self {
+        Self { line, cells: StringRecord::new() }
+    }
+
+    /// Columns must come in rising order.
+    fn put(&mut self, column: usize, text: &str) {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+        if !text.is_empty() {
+            (self.width()..column).for_each(|_| self.cells.push_field(""));
+            self.cells.push_field(text);
+        }
+    }
+
+    /// Empty past the last cell.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// The cells that hold something, with their columns.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (0..self.width()).map(|column| (column, self.cell(column))).filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// The first column whose heading is the earliest of `keys` that the row has.
+    pub fn column(&self, keys: &[&str]) -> Option<usize> {
+        let ranked = self.filled().filter_map(|(column, cell)| Some((rank(cell, keys)?, column)));
+        ranked.min().map(|(_, column)| column)
+    }
+
+    /// Refuses a row with cells beyond its header, which a separator inside a value causes.
+    pub fn check_fits(&self, header: &Row) -> Result<()> {
+        if self.width() <= header.width() {
+            return Ok(());
+        }
+        let (cells, headings) = (self.width(), header.width());
+        let remedy = "put quotes around a value that holds the separator";
+        Err(Error::at(self.line, format!("{cells} cells stand under {headings} headings; {remedy}")))
+    }
+}
+
+/// A heading without its case, spaces, punctuation and bracketed remark: `Source_Well (96)` is `sourcewell`.
+pub fn key(heading: &str) -> String {
+    let words = heading.split(['(', '[']).next().unwrap_or_default();
+    words.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The place of a heading in `keys`.
+pub fn rank(heading: &str, keys: &[&str]) -> Option<usize> {
+    // Most cells of a file are numbers, which need no key to be made.
+    heading.contains(char::is_alphabetic).then(|| key(heading)).and_then(|key| keys.iter().position(|&k| k == key))
+}
+
+/// Reads a workbook's visible sheets, or a text file as one sheet.
+///
+/// Counting separators misleads, since names and decimals hold commas. So the separator is the one under which
+/// the reader `recognises` a row.
+pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Vec<Sheet>> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::over(MAX_BYTES, "bytes"));
+    }
+    let mut sheets = match bytes {
+        [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            return Err(Error::invalid("this is an Excel 97 workbook or has a password; save it as plain xlsx or CSV"));
+        }
+        _ => vec![delimited::read(bytes, recognises)?],
+    };
+    sheets.retain(|sheet| sheet.filled_rows().next().is_some());
+    if sheets.is_empty() {
+        return Err(Error::invalid("the file is empty"));
+    }
+    Ok(sheets)
+}
+
+/// The sheet named `wanted`, or else the only one, or else the only one that `suits`.
+pub fn choose<'a>(sheets: &'a [Sheet], wanted: Option<&str>, suits: impl Fn(&Sheet) -> bool) -> Result<&'a Sheet> {
+    let fits = |sheet: &&Sheet| match wanted {
+        Some(name) => sheet.name.to_lowercase() == name.to_lowercase(),
+        None => sheets.len() == 1 || suits(sheet),
+    };
+    match sheets.iter().filter(fits).collect::<Vec<_>>()[..] {
+        [sheet] => Ok(sheet),
+        _ if sheets[0].separator.is_some() => Err(Error::invalid("sheet: this is a text file, which has no sheets")),
+        _ => {
+            let names = super::text::list(sheets.iter().map(|sheet| super::text::quote(&sheet.name)));
+            Err(Error::invalid(format!("choose one of the workbook's sheets with `sheet`: {names}")))
+        }
+    }
+}
+
+/// What a file has used of the limits so far.
+#[derive(Default)]
+struct Usage {
+    rows: usize,
+    cells: usize,
+    text: usize,
+}
+
+impl Usage {
+    fn add(&mut self, rows: usize, cells: usize, text: usize) -> Result<()> {
+        *self = Self { rows: self.rows + rows, cells: self.cells + cells, text: self.text + text };
+        let limits =
+            [(self.rows, MAX_ROWS, "rows"), (self.cells, MAX_CELLS, "cells"), (self.text, MAX_TEXT, "bytes of text")];
+        match limits.into_iter().find(|(used, limit, _)| used > limit) {
+            Some((_, limit, what)) => Err(Error::over(limit, what)),
+            None => Ok(()),
+        }
+    }
+}
