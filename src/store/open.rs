@@ -1,0 +1,149 @@
+//! Connecting, and bringing the schema up to date.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::migrate::Migrator;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool, SqlitePool};
+
+use super::append::Lanes;
+use super::{Error, Location, PATIENCE, Pool, Store, file_error, upkeep};
+
+pub(super) static MIGRATIONS: Migrator = sqlx::migrate!();
+
+const SQLITE_READERS: u32 = 4;
+const POSTGRES_CONNECTIONS: u32 = 16;
+const POSTGRES_LANES: usize = 4;
+/// How long a request waits for PostgreSQL to come back before it gets a 503.
+const POSTGRES_RECONNECT: Duration = Duration::from_secs(3);
+
+impl Store {
+    /// Makes the database's tables, and a SQLite file too, if they are missing.
+    pub async fn open(location: &Location) -> Result<Self, Error> {
+        Self::open_with(location, &MIGRATIONS, Use::Shared).await
+    }
+
+    pub(super) async fn open_with(location: &Location, migrations: &Migrator, usage: Use) -> Result<Self, Error> {
+        let (readers, writers, lanes, lock) = match location {
+            Location::Sqlite(path) => {
+                let lock = lock(path, usage)?;
+                prepare_file(path, migrations).await?;
+                // With WAL, only FULL makes a commit outlive a loss of power; macOS needs `fullfsync` as well.
+                let options = sqlite_options(path).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
+                let options = options.pragma("fullfsync", "ON").pragma("journal_size_limit", (64 << 20).to_string());
+                let writer = sqlite_pool(options, 1).await?;
+                let readers = sqlite_pool(sqlite_options(path).pragma("query_only", "ON"), SQLITE_READERS).await?;
+                (Pool::Sqlite(readers), Pool::Sqlite(writer), 1, Some(lock))
+            }
+            Location::Postgres(options) => {
+                let pool = Pool::Postgres(postgres_pool(options).await?);
+                format_of(&pool, migrations).await?;
+                (pool.clone(), pool, POSTGRES_LANES, None)
+            }
+        };
+        // On PostgreSQL an advisory lock makes replicas take turns.
+        on_either!(&writers, |pool| migrations.run(pool).await).map_err(sqlx::Error::from)?;
+        Ok(Self { lanes: Lanes::start(&writers, lanes), readers, writers, _lock: lock })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    Shared,
+    Alone,
+}
+
+/// Locks a file beside the database, whose folder is made if it is missing.
+pub(super) fn lock(database: &Path, usage: Use) -> Result<File, Error> {
+    let folder = database.parent().unwrap_or(database);
+    fs::create_dir_all(folder).map_err(file_error(folder))?;
+    let path = database.with_added_extension("lock");
+    let file = File::options().create(true).append(true).read(true).open(&path).map_err(file_error(&path))?;
+    let (locked, holder) = match usage {
+        Use::Shared => (file.try_lock_shared(), "is being restored or moved"),
+        Use::Alone => (file.try_lock(), "is in use; stop its server first"),
+    };
+    match locked {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::Refused(format!("{} {holder}", database.display()))),
+        Err(TryLockError::Error(cause)) => Err(file_error(&path)(cause)),
+    }
+}
+
+/// Makes a missing file, refuses a newer or foreign one without writing to it, and copies an older one.
+async fn prepare_file(path: &Path, migrations: &Migrator) -> Result<(), Error> {
+    if !path.exists() {
+        // Unlike SQLite, this makes a file that only its owner can read.
+        let empty = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).map_err(file_error(path))?;
+        empty.persist_noclobber(path).map_err(|error| file_error(path)(error.error))?;
+        tracing::info!(path = %path.display(), "created a new database");
+        return Ok(());
+    }
+    let pool = sqlite_pool(sqlite_options(path).read_only(true), 1).await?;
+    if let Some(format) = format_of(&Pool::Sqlite(pool.clone()), migrations).await?
+        && format < latest(migrations)
+    {
+        let copy = upkeep::free_name_beside(path, &format!("format-{format}"));
+        upkeep::write_copy(&pool, &copy).await?;
+        tracing::info!(copy = %copy.display(), "copied the database before its migration");
+    }
+    pool.close().await;
+    Ok(())
+}
+
+/// The last migration that was applied; none for a database that has no tables of ours yet.
+pub(super) async fn format_of(pool: &Pool, migrations: &Migrator) -> Result<Option<i64>, Error> {
+    let tables: Vec<String> = match pool {
+        Pool::Sqlite(pool) => sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(pool).await?,
+        Pool::Postgres(pool) => {
+            let select = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
+            sqlx::query_scalar(select).fetch_all(pool).await?
+        }
+    };
+    if !tables.iter().any(|table| table == "_sqlx_migrations") {
+        let is_foreign = matches!(pool, Pool::Sqlite(_)) && !tables.is_empty();
+        return if is_foreign { Err(Error::Refused("the file is another program's database".into())) } else { Ok(None) };
+    }
+    let select = "SELECT max(version) FROM _sqlx_migrations";
+    match on_either!(pool, |pool| sqlx::query_scalar(select).fetch_one(pool).await?) {
+        Some(found) if found > latest(migrations) => Err(Error::Newer { found, known: latest(migrations) }),
+        format => Ok(format),
+    }
+}
+
+fn latest(migrations: &Migrator) -> i64 {
+    migrations.iter().map(|migration| migration.version).max().unwrap_or(0)
+}
+
+pub(super) fn sqlite_options(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(path).disable_statement_logging()
+}
+
+pub(super) async fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> sqlx::Result<SqlitePool> {
+    let pool = SqlitePoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE);
+    pool.test_before_acquire(false).max_lifetime(None).idle_timeout(None).connect_with(options).await
+}
+
+async fn postgres_pool(options: &PgConnectOptions) -> sqlx::Result<PgPool> {
+    let options = options.clone().disable_statement_logging();
+    // The pool would report a refused connection as its own timeout.
+    let first = tokio::time::timeout(PATIENCE, options.connect()).await.map_err(|_| sqlx::Error::PoolTimedOut)?;
+    first?.close().await?;
+    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(POSTGRES_RECONNECT);
+    // Only a connection that has been idle is tested, which spares a busy server a round trip for each statement.
+    let pool = pool.test_before_acquire(false).before_acquire(|connection, about| {
+        Box::pin(async move { Ok(about.idle_for < Duration::from_millis(100) || connection.ping().await.is_ok()) })
+    });
+    let pool = pool.after_connect(|connection, _| {
+        // A commit must be on disk whatever the server's default, and a replica that hangs must give up its rows.
+        let settings = "SELECT set_config('synchronous_commit', 'on', false)
+                        WHERE current_setting('synchronous_commit') = 'off';
+                        SET idle_in_transaction_session_timeout = '20s';
+                        SET client_min_messages = warning";
+        Box::pin(async move { connection.execute(settings).await.map(drop) })
+    });
+    pool.connect_with(options).await
+}
