@@ -1,1 +1,238 @@
-//! Settings, log entries and the state machine. No I/O and no clock.
+//! A session as a state machine over its log, with no I/O and no clock.
+//!
+//! Only [`Session::apply`] changes a session. Entries come from two places, and neither changes anything itself:
+//! [`Session::decide`] turns a request into entries, and [`Planner::plan`] gives the next round or the conclusion.
+//! Entries may be appended only at the [`Session::version`] that they were made from.
+
+mod command;
+mod entry;
+mod fold;
+mod history;
+mod items;
+mod plan;
+mod plate;
+mod query;
+mod request;
+mod result;
+mod settings;
+mod state;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use command::{Claim, Command, Upload};
+pub use entry::{Block, BlockReason, Entry, Warning, WarningCode};
+pub use fold::Corrupt;
+pub use history::{Curve, Event, QueryRecord, RoundRecord};
+pub use items::{ItemList, Items, MAX_ITEMS, Named, Reagent};
+pub use plan::Planner;
+pub use plate::{Layout, Plate, PlateSize, Source, Well};
+pub use query::{Answer, Purpose, Query, Reading, Round};
+pub use request::{Experiment, NewSession, Patch, merge};
+pub use result::Hypergraph;
+pub use settings::{Budget, Depth, ErrorRates, Settings, StrategyName};
+pub use state::{Progress, Shown, State, Status, Summary};
+
+use crate::evidence::{Evidence, Observation, QueryId, Rules};
+use crate::lattice::{Item, ItemSet};
+use crate::strategy::Outlook;
+use entry::{Conclusion, Masker};
+
+/// Why a request was turned down. The text names the field and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    Invalid(String),
+    /// It disagrees with what the log holds.
+    #[error("{0}")]
+    Conflict(String),
+    #[error("{0}")]
+    NotFound(String),
+}
+
+/// Refuses with `detail` unless `holds`.
+fn require(holds: bool, detail: impl FnOnce() -> String) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::Invalid(detail())) }
+}
+
+/// The fold of one log.
+#[derive(Clone, Debug)]
+pub struct Session {
+    version: u64,
+    items: Arc<Items>,
+    seed: u64,
+    settings: Settings,
+    /// The settings as rules, with no maskers yet.
+    rules: Rules,
+    /// Query `id` is at `id - 1`, and likewise the rounds.
+    queries: Vec<Query>,
+    rounds: Vec<Round>,
+    pending: BTreeSet<QueryId>,
+    tally: Tally,
+    /// The queries that have failed, but for those before the last time that failures blocked the session.
+    failures: Vec<QueryId>,
+    /// The queries whose answer a repeat has overturned, each with that repeat.
+    overturned: BTreeMap<QueryId, QueryId>,
+    maskers: Vec<Masker>,
+    /// The round that each uploaded file went to, by the file's hash.
+    files: BTreeMap<String, u32>,
+    leases: BTreeMap<QueryId, command::Lease>,
+    /// Stations that found no free query.
+    waiting: Vec<(command::Lease, usize)>,
+    /// Nothing more is worth asking until another answer is in.
+    saturated: bool,
+    /// What the last plan showed.
+    complete_up_to: Option<usize>,
+    noted: Vec<Warning>,
+    halt: Option<Halt>,
+    /// Built on first use, so that a fold with many corrections builds it once.
+    evidence: OnceLock<Arc<Evidence>>,
+    /// The version at which the evidence last had to be built afresh.
+    epoch: u64,
+    /// The strategy's beliefs with the number of answers behind them: a cache that is never stored.
+    outlook: Arc<Mutex<Option<(usize, Outlook)>>>,
+}
+
+/// Counts that are kept up so that no request walks the queries.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    /// Queries and observations with any answer.
+    answered: usize,
+    failed: usize,
+    observed: usize,
+    controls: usize,
+    /// The controls that had been issued when the last masker was found.
+    controls_at_masker: usize,
+    /// Rounds with an answer.
+    rounds: usize,
+    /// Answers ever recorded, which orders them.
+    arrivals: usize,
+}
+
+/// Why no more queries are issued.
+#[derive(Clone, Debug)]
+enum Halt {
+    Blocked(Block),
+    Complete(Arc<Conclusion>),
+    Cancelled,
+}
+
+impl Session {
+    /// The number of entries so far.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn items(&self) -> &Arc<Items> {
+        &self.items
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Where the robot draws `item` from: as the plate setting says, or else the reagent list.
+    pub fn source(&self, item: Item) -> Option<&Source> {
+        let moved = self.settings.plate.as_ref().and_then(|plate| plate.sources.get(self.items.name(item)));
+        moved.or(self.items.source(item))
+    }
+
+    pub fn queries(&self) -> &[Query] {
+        &self.queries
+    }
+
+    pub fn query(&self, id: QueryId) -> Result<&Query, Refusal> {
+        let found = id.checked_sub(1).and_then(|at| self.queries.get(at as usize));
+        found.ok_or_else(|| Refusal::NotFound(format!("query_id: this session has no query {id}")))
+    }
+
+    pub fn rounds(&self) -> &[Round] {
+        &self.rounds
+    }
+
+    pub fn round(&self, number: u32) -> Result<&Round, Refusal> {
+        let found = number.checked_sub(1).and_then(|at| self.rounds.get(at as usize));
+        found.ok_or_else(|| Refusal::NotFound(format!("round: this session has no round {number}")))
+    }
+
+    pub fn queries_of(&self, round: &Round) -> &[Query] {
+        &self.queries[round.queries.start as usize - 1..round.queries.end as usize - 1]
+    }
+
+    /// Whether [`Planner::plan`] has something to add.
+    pub fn needs_plan(&self) -> bool {
+        self.halt.is_none() && (self.pending.is_empty() || !self.waiting.is_empty())
+    }
+
+    /// The answers that stand. The first call after a correction or a change of rules reads them all again.
+    pub fn evidence(&self) -> &Arc<Evidence> {
+        self.evidence.get_or_init(|| {
+            let mut queries: Vec<&Query> = self.queries.iter().collect();
+            queries.sort_by_key(|query| query.arrival);
+            let mut evidence = Evidence::new(Rules { maskers: self.distrusted(), ..self.rules.clone() });
+            evidence.record(queries.into_iter().filter_map(|query| self.observation(query)));
+            Arc::new(evidence)
+        })
+    }
+
+    /// What `query` adds to the evidence. Declared errors are weighed, so then no answer is set aside.
+    fn observation(&self, query: &Query) -> Option<Observation> {
+        let stands = self.rules.noise.is_some() || !self.overturned.contains_key(&query.id);
+        let yes = query.answer?.result().filter(|_| stands)?;
+        Some(Observation { query: query.id, pool: query.pool.clone(), yes })
+    }
+
+    /// The items that may hide a reaction. Once one does, `levelwise` suspects them all.
+    fn distrusted(&self) -> ItemSet {
+        let masked = self.settings.strategy == StrategyName::Levelwise && !self.maskers.is_empty();
+        if masked || !self.settings.assume_monotone {
+            return ItemSet::full(self.items.len());
+        }
+        self.maskers.iter().map(|masker| masker.item).collect()
+    }
+
+    fn known(&self, id: QueryId) -> &Query {
+        &self.queries[id as usize - 1]
+    }
+
+    fn pending(&self) -> impl Iterator<Item = &Query> {
+        self.pending.iter().map(|&id| self.known(id))
+    }
+
+    /// The experiments that were asked for and not given up.
+    fn spent(&self) -> usize {
+        self.tally.answered - self.tally.observed + self.pending.len()
+    }
+
+    /// The rounds that still await an answer.
+    fn open_rounds(&self) -> impl Iterator<Item = &Round> {
+        let numbers: BTreeSet<u32> = self.pending().filter_map(|query| query.round).collect();
+        numbers.into_iter().map(|number| &self.rounds[number as usize - 1])
+    }
+
+    fn is_blocked_by_failures(&self) -> bool {
+        matches!(&self.halt, Some(Halt::Blocked(block)) if block.reason == BlockReason::FailedPools)
+    }
+
+    /// How the answers stand to `max_edges`.
+    fn promise(&self) -> Promise {
+        let evidence = self.evidence();
+        let Some(most) = self.settings.max_edges.filter(|&most| evidence.edges().len() >= most) else {
+            return Promise::Open;
+        };
+        let reacts = |pool| evidence.implied(pool).is_some_and(|(yes, _)| yes);
+        let refuted = evidence.edges().len() > most || evidence.unexplained().any(|answer| reacts(answer.pool));
+        if refuted { Promise::Refuted } else { Promise::Reached }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Promise {
+    Open,
+    Reached,
+    Refuted,
+}

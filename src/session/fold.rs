@@ -1,0 +1,291 @@
+//! How each entry changes a session. Nothing here weighs evidence, so a log folds alike in every release.
+
+use std::sync::{Arc, OnceLock};
+
+use super::command::Lease;
+use super::{
+    Answer, Entry, Halt, Items, Layout, Purpose, Query, Reading, Refusal, Round, Session, Settings, Well, require,
+};
+use crate::evidence::QueryId;
+use crate::lattice::ItemSet;
+
+/// An entry that does not fit the log before it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("entry {entry} of the log: {cause}")]
+pub struct Corrupt {
+    /// From 1.
+    pub entry: u64,
+    pub cause: Refusal,
+}
+
+impl Session {
+    /// The session that a whole log describes. Any log may be given: one that makes no sense is an error.
+    pub fn fold(entries: impl IntoIterator<Item = Entry>) -> Result<Self, Corrupt> {
+        let mut entries = entries.into_iter();
+        let mut session = Self::begin(entries.next()).map_err(|cause| Corrupt { entry: 1, cause })?;
+        entries.try_for_each(|entry| session.apply(&entry))?;
+        session.evidence();
+        Ok(session)
+    }
+
+    fn begin(first: Option<Entry>) -> Result<Self, Refusal> {
+        let Some(Entry::Created { items, seed, settings }) = first else {
+            return Err(Refusal::Invalid("a log begins with the creation of its session".into()));
+        };
+        let items = Items::new(&items)?;
+        settings.check_ranges(&items)?;
+        Ok(Self {
+            version: 1,
+            rules: settings.rules(&items)?,
+            items: Arc::new(items),
+            seed,
+            settings: *settings,
+            queries: Vec::new(),
+            rounds: Vec::new(),
+            pending: Default::default(),
+            tally: Default::default(),
+            failures: Vec::new(),
+            overturned: Default::default(),
+            maskers: Vec::new(),
+            files: Default::default(),
+            leases: Default::default(),
+            waiting: Vec::new(),
+            saturated: false,
+            complete_up_to: None,
+            noted: Vec::new(),
+            halt: None,
+            evidence: OnceLock::new(),
+            epoch: 1,
+            outlook: Default::default(),
+        })
+    }
+
+    /// Appends `entry`. An error leaves the session as it was.
+    pub fn apply(&mut self, entry: &Entry) -> Result<(), Corrupt> {
+        let number = self.version + 1;
+        self.check(entry).and_then(|()| self.take(entry)).map_err(|cause| Corrupt { entry: number, cause })?;
+        self.version = number;
+        Ok(())
+    }
+
+    /// Refuses an entry that names an item, query or round that the session does not have.
+    fn check(&self, entry: &Entry) -> Result<(), Refusal> {
+        let pool = |pool: &ItemSet| {
+            require(pool.last().is_none_or(|last| (last as usize) < self.items.len()), || "unknown item".into())
+        };
+        let query = |id: &QueryId| self.query(*id).map(drop);
+        match entry {
+            Entry::Created { .. } => Err(Refusal::Invalid("a session is created only once".into())),
+            Entry::Changed { settings, .. } => settings.check_ranges(&self.items),
+            Entry::Issued { pools, layout, .. } => {
+                layout.iter().filter_map(|layout| layout.positive.as_ref()).try_for_each(pool)?;
+                let fits = layout.as_ref().is_none_or(|layout| layout.holds(pools.len()));
+                require(fits, || "the round does not fit its plate".into())?;
+                pools.iter().try_for_each(|(_, issued)| pool(issued))
+            }
+            Entry::Observed { pools } => pools.iter().try_for_each(|(_, observed)| pool(observed)),
+            Entry::Answered { readings } | Entry::Corrected { readings, .. } => {
+                readings.iter().try_for_each(|reading| query(&reading.query))
+            }
+            Entry::Uploaded(file) => self.round(file.round).map(drop),
+            Entry::Withdrawn { queries, .. } | Entry::Claimed { queries, .. } => queries.iter().try_for_each(query),
+            Entry::Overturned { query: old, by } => query(old).and(query(by)),
+            Entry::Masked(masker) => {
+                require((masker.item as usize) < self.items.len(), || "unknown item".into())?;
+                query(&masker.yes).and(query(&masker.no))
+            }
+            Entry::Blocked { block, .. } => block.untestable.iter().try_for_each(pool),
+            Entry::Completed(conclusion) => conclusion.edges.iter().try_for_each(|edge| pool(&edge.0.items)),
+            Entry::Warned(_) | Entry::Cancelled => Ok(()),
+        }
+    }
+
+    fn take(&mut self, entry: &Entry) -> Result<(), Refusal> {
+        match entry {
+            Entry::Created { .. } => {}
+            Entry::Changed { settings, .. } => self.change(settings)?,
+            Entry::Issued { pools, layout, complete_up_to } => {
+                self.issue(pools, layout.as_ref());
+                self.complete_up_to = *complete_up_to;
+            }
+            Entry::Observed { pools } => {
+                let read = |(answer, pool): &(Answer, ItemSet)| Reading {
+                    query: self.add_query(None, Purpose::Observation, pool, None),
+                    answer: *answer,
+                    raw: None,
+                };
+                let readings: Vec<_> = pools.iter().map(read).collect();
+                self.tally.observed += readings.len();
+                self.record(&readings);
+            }
+            Entry::Answered { readings } | Entry::Corrected { readings, .. } => self.record(readings),
+            Entry::Uploaded(file) => {
+                self.rounds[file.round as usize - 1].held.clone_from(&file.held);
+                if file.held.is_none() {
+                    self.files.insert(file.sha256.clone(), file.round);
+                }
+            }
+            Entry::Withdrawn { queries, .. } => self.withdraw(queries),
+            Entry::Claimed { station, queries, count, until } => {
+                let lease = Lease { station: station.clone(), until: *until };
+                self.waiting.retain(|(waiting, _)| waiting.station != *station);
+                self.leases.extend(queries.iter().map(|&query| (query, lease.clone())));
+                if queries.is_empty() {
+                    self.waiting.push((lease, *count));
+                }
+            }
+            Entry::Overturned { query, by } => {
+                self.overturned.insert(*query, *by);
+                self.reread();
+            }
+            Entry::Masked(masker) => {
+                self.maskers.retain(|known| known.item != masker.item);
+                self.maskers.push(*masker);
+                self.tally.controls_at_masker = self.tally.controls;
+                self.reread();
+            }
+            Entry::Warned(warning) => {
+                self.noted.retain(|noted| noted.code != warning.code);
+                self.noted.push(warning.clone());
+            }
+            Entry::Blocked { block, complete_up_to } => {
+                self.complete_up_to = *complete_up_to;
+                self.stop(Halt::Blocked(block.clone()));
+            }
+            Entry::Completed(conclusion) => {
+                self.complete_up_to = conclusion.complete_up_to;
+                self.stop(Halt::Complete(Arc::clone(conclusion)));
+            }
+            Entry::Cancelled => self.stop(Halt::Cancelled),
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, settings: &Settings) -> Result<(), Refusal> {
+        self.rules = settings.rules(&self.items)?;
+        let old = std::mem::replace(&mut self.settings, settings.clone());
+        if self.is_blocked_by_failures() {
+            self.failures.clear();
+            self.reread();
+        }
+        if !old.asks_the_same_as(settings) {
+            self.noted.clear();
+            self.reread();
+        } else if old.budget != settings.budget || matches!(self.halt, Some(Halt::Blocked(_))) {
+            self.resume();
+        }
+        Ok(())
+    }
+
+    fn issue(&mut self, pools: &[(Purpose, ItemSet)], layout: Option<&Layout>) {
+        self.waiting.clear();
+        self.saturated = pools.is_empty();
+        if pools.is_empty() {
+            return;
+        }
+        let (number, first) = (self.rounds.len() as u32 + 1, self.next_query());
+        let mut wells = layout.into_iter().flat_map(Layout::free_wells);
+        for (purpose, pool) in pools {
+            let id = self.add_query(Some(number), *purpose, pool, wells.next());
+            self.pending.insert(id);
+            self.tally.controls += usize::from(*purpose == Purpose::Control);
+        }
+        let queries = first..self.next_query();
+        self.rounds.push(Round { number, queries, layout: layout.cloned(), held: None, answered: 0 });
+    }
+
+    pub(super) fn next_query(&self) -> QueryId {
+        self.queries.len() as QueryId + 1
+    }
+
+    fn add_query(&mut self, round: Option<u32>, purpose: Purpose, pool: &ItemSet, well: Option<Well>) -> QueryId {
+        let id = self.next_query();
+        self.queries.push(Query {
+            id,
+            round,
+            purpose,
+            pool: pool.clone(),
+            well,
+            answer: None,
+            raw: None,
+            withdrawn: false,
+            corrected: false,
+            entry: self.version + 1,
+            arrival: 0,
+        });
+        id
+    }
+
+    fn record(&mut self, readings: &[Reading]) {
+        for reading in readings {
+            self.record_one(reading);
+        }
+        if let Some(mut evidence) = self.evidence.take() {
+            let news = readings.iter().filter_map(|reading| self.observation(self.known(reading.query)));
+            Arc::make_mut(&mut evidence).record(news);
+            self.evidence = evidence.into();
+        }
+        self.resume();
+    }
+
+    fn record_one(&mut self, &Reading { query: id, answer, ref raw }: &Reading) {
+        self.pending.remove(&id);
+        self.leases.remove(&id);
+        self.tally.arrivals += 1;
+        let query = &mut self.queries[id as usize - 1];
+        query.arrival = self.tally.arrivals;
+        query.raw.clone_from(raw);
+        match query.answer.replace(answer) {
+            None => {
+                self.tally.answered += 1;
+                if let Some(round) = query.round.map(|number| &mut self.rounds[number as usize - 1]) {
+                    self.tally.rounds += usize::from(round.answered == 0);
+                    round.answered += 1;
+                }
+            }
+            Some(Answer::Failed) => self.tally.failed -= 1,
+            Some(_) => {
+                query.corrected = true;
+                self.overturned.retain(|&old, &mut by| old != id && by != id);
+                self.maskers.retain(|masker| masker.yes != id && masker.no != id);
+                self.noted.clear();
+                self.reread();
+            }
+        }
+        if answer == Answer::Failed {
+            self.tally.failed += 1;
+            self.failures.push(id);
+        }
+    }
+
+    fn withdraw(&mut self, queries: &[QueryId]) {
+        for id in queries.iter().filter(|id| self.pending.remove(id)) {
+            self.leases.remove(id);
+            let query = &mut self.queries[*id as usize - 1];
+            query.withdrawn = true;
+            self.tally.controls -= usize::from(query.purpose == Purpose::Control);
+        }
+        self.saturated = false;
+    }
+
+    /// Drops all that was derived from the answers, after a change that does more than add one.
+    fn reread(&mut self) {
+        self.evidence = OnceLock::new();
+        self.outlook = Default::default();
+        self.epoch = self.version + 1;
+        self.complete_up_to = None;
+        self.resume();
+    }
+
+    /// Has the planner look again at a session that is blocked or complete.
+    fn resume(&mut self) {
+        self.halt.take_if(|halt| !matches!(halt, Halt::Cancelled));
+        self.saturated = false;
+    }
+
+    fn stop(&mut self, halt: Halt) {
+        self.withdraw(&Vec::from_iter(self.pending.iter().copied()));
+        self.waiting.clear();
+        self.halt = Some(halt);
+    }
+}

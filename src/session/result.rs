@@ -1,0 +1,197 @@
+//! The result: the confirmed edges with their proof, and what is still unknown.
+
+use std::borrow::Cow;
+use std::sync::PoisonError;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::entry::{Basis, Conclusion};
+use super::state::Masking;
+use super::{Halt, Named, Session};
+use crate::evidence::{Edge, QueryId};
+use crate::lattice::ItemSet;
+use crate::strategy::Outlook;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = Findings)]
+pub struct Hypergraph {
+    pub complete: bool,
+    /// Why it is complete.
+    #[schema(required)]
+    pub complete_by: Option<Basis>,
+    #[schema(required)]
+    pub complete_up_to: Option<usize>,
+    /// The confirmed edges, smallest first. Guesses are never listed here.
+    pub edges: Vec<ConfirmedEdge>,
+    /// The queries that answered yes and hold no listed edge: a larger edge, or a wrong answer.
+    pub unexplained: Vec<QueryId>,
+    pub untested: Untested,
+    /// Items that were shown to hide a reaction.
+    pub maskers: Vec<Masking>,
+    /// What the proof takes for granted.
+    pub assumes: Vec<Assumption>,
+    /// Until it is complete, the likeliest edges that are not confirmed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub suspects: Option<Vec<Suspect>>,
+    /// Until it is complete, how much of each size is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub cleared: Option<Vec<Cleared>>,
+    /// Until it is complete, a rough estimate of what is left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub remaining: Option<Remaining>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ConfirmedEdge {
+    pub items: Named,
+    pub evidence: Citations,
+    /// With `error_rates`, the chance that this is an edge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub probability: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Citations {
+    /// The query that tested the edge on its own.
+    pub yes: QueryId,
+    /// Queries that answered no, and between them hold each subset with one item less.
+    pub no: Vec<QueryId>,
+}
+
+/// The result says nothing of a set that holds one of these.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Untested {
+    /// The forbidden mixtures.
+    pub forbidden: Vec<Named>,
+    /// The sets whose pools keep failing.
+    pub failing: Vec<Named>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Assumption {
+    /// A pool that holds a reacting pool reacts too, unless it adds one of the `maskers`.
+    Monotone,
+    /// Every answer that stands is right.
+    NoErrors,
+    /// Answers are wrong independently, and no more often than declared.
+    ErrorRates,
+    /// There are no more edges than promised.
+    MaxEdges,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Suspect {
+    pub items: Named,
+    pub probability: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct Cleared {
+    pub size: usize,
+    /// The share of the sets of this size that are no longer open.
+    pub share: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct Remaining {
+    pub edges: f64,
+    pub experiments: f64,
+}
+
+impl Session {
+    pub(super) fn conclusion(&self) -> Option<&Conclusion> {
+        match &self.halt {
+            Some(Halt::Complete(conclusion)) => Some(conclusion),
+            _ => None,
+        }
+    }
+
+    /// The confirmed edges, in the order of their confirmation.
+    pub(super) fn confirmed(&self) -> Cow<'_, [Edge]> {
+        match self.conclusion() {
+            Some(conclusion) => conclusion.edges.iter().map(|edge| edge.0.clone()).collect(),
+            None => self.evidence().edges().into(),
+        }
+    }
+
+    /// The confirmed edges, smallest first.
+    pub fn edges(&self) -> Vec<Edge> {
+        let mut edges = self.confirmed().into_owned();
+        edges.sort_by(|one, other| one.items.cmp(&other.items));
+        edges
+    }
+
+    pub(super) fn unexplained(&self) -> Vec<QueryId> {
+        if let Some(conclusion) = self.conclusion() {
+            return conclusion.unexplained.clone();
+        }
+        let mut queries: Vec<_> = self.evidence().unexplained().map(|answer| answer.query).collect();
+        queries.sort_unstable();
+        queries
+    }
+
+    /// The result so far. For a session that is not complete, it can take as long as a plan.
+    pub fn hypergraph(&self) -> Hypergraph {
+        let named = |set: &ItemSet| self.items.named(set.clone());
+        let basis = self.conclusion().map(|conclusion| conclusion.basis);
+        let outlook = basis.is_none().then(|| self.outlook());
+        let confirmed = |Edge { items, yes, no, probability, .. }| ConfirmedEdge {
+            items: self.items.named(items),
+            evidence: Citations { yes, no },
+            probability,
+        };
+        let suspects = |outlook: &Outlook| {
+            let open = outlook.suspects.iter().filter(|(set, _)| self.evidence().is_open(set));
+            open.map(|(set, probability)| Suspect { items: named(set), probability: *probability }).collect()
+        };
+        Hypergraph {
+            complete: basis.is_some(),
+            complete_by: basis,
+            complete_up_to: self.progress().complete_up_to,
+            edges: self.edges().into_iter().map(confirmed).collect(),
+            unexplained: self.unexplained(),
+            untested: Untested {
+                forbidden: self.rules.forbidden.sets().iter().map(named).collect(),
+                failing: self.blocked().map(|blocked| blocked.untestable).unwrap_or_default(),
+            },
+            maskers: self.maskings(),
+            assumes: self.assumptions(basis),
+            suspects: outlook.as_ref().map(suspects),
+            cleared: basis.is_none().then(Vec::new),
+            remaining: outlook
+                .map(|outlook| Remaining { edges: outlook.edges_left, experiments: outlook.experiments_left }),
+        }
+    }
+
+    fn assumptions(&self, basis: Option<Basis>) -> Vec<Assumption> {
+        let noisy = self.rules.noise.is_some();
+        let assumed = [
+            (Assumption::Monotone, !self.evidence().rules().trusts_only_direct_tests()),
+            (Assumption::NoErrors, !noisy),
+            (Assumption::ErrorRates, noisy),
+            (Assumption::MaxEdges, basis == Some(Basis::MaxEdges)),
+        ];
+        assumed.into_iter().filter_map(|(assumption, holds)| holds.then_some(assumption)).collect()
+    }
+
+    /// The planner's beliefs if they take in every answer, or else new ones.
+    fn outlook(&self) -> Outlook {
+        let answers = self.evidence().len();
+        let kept = self.outlook.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        kept.filter(|(behind, _)| *behind == answers).map(|(_, outlook)| outlook).unwrap_or_else(|| {
+            let outlook = Outlook::default();
+            self.keep_outlook(outlook.clone());
+            outlook
+        })
+    }
+
+    pub(super) fn keep_outlook(&self, outlook: Outlook) {
+        *self.outlook.lock().unwrap_or_else(PoisonError::into_inner) = Some((self.evidence().len(), outlook));
+    }
+}

@@ -1,0 +1,298 @@
+//! The settings that can change during a session, and their limits.
+
+use std::fmt;
+
+use serde::de::{Error, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Type};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
+
+use super::items::check_text;
+use super::{Items, Plate, Refusal, require};
+use crate::evidence::{Noise, Rules};
+use crate::lattice::{Family, ItemSet};
+use crate::strategy::paper::{self, Algorithm};
+
+const MAX_DEPTH: usize = 16;
+pub(super) const MAX_BATCH: usize = 1536;
+/// Bounds the size of a state, which spells out every item for every query.
+const MAX_ITEMS_TIMES_BATCH: usize = 20_000_000;
+const MAX_BANS: usize = 100_000;
+/// Bounds the memory of a list of pools, each of which takes a bit for every item.
+const MAX_ITEMS_TIMES_POOLS: usize = 1_000_000_000;
+const MAX_NAME: usize = 1000;
+const DEFAULT_CONFIDENCE: f64 = 0.99;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Settings {
+    pub name: Option<String>,
+    pub max_edge_size: Depth,
+    pub max_edges: Option<usize>,
+    pub strategy: StrategyName,
+    pub delta: Option<f64>,
+    pub batch_size: usize,
+    pub budget: Option<Budget>,
+    pub max_pool_size: Option<usize>,
+    pub forbidden: Vec<Vec<String>>,
+    pub error_rates: Option<ErrorRates>,
+    pub confidence: f64,
+    pub spot_checks: bool,
+    pub assume_monotone: bool,
+    pub plate: Option<Plate>,
+}
+
+/// `max_edge_size`: a number, or `"any"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    UpTo(usize),
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StrategyName {
+    #[default]
+    Guided,
+    #[serde(rename = "algorithm_1")]
+    Algorithm1,
+    #[serde(rename = "algorithm_2")]
+    Algorithm2,
+    #[serde(rename = "algorithm_3")]
+    Algorithm3,
+    #[serde(rename = "algorithm_4")]
+    Algorithm4,
+    #[serde(rename = "algorithm_5")]
+    Algorithm5,
+    /// The one of the five with the lowest bound.
+    Paper,
+    Levelwise,
+}
+
+/// What a session may spend in all. Observations and withdrawn queries are free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Budget {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
+    pub experiments: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1)]
+    pub rounds: Option<usize>,
+}
+
+/// How often the assay is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ErrorRates {
+    /// The chance of a yes from a pool that does not react.
+    #[schema(minimum = 0, exclusive_maximum = 0.5)]
+    pub false_positive: f64,
+    /// The chance of a no from a pool that reacts.
+    #[schema(minimum = 0, exclusive_maximum = 0.5)]
+    pub false_negative: f64,
+}
+
+impl Settings {
+    /// The defaults.
+    pub(super) fn new(max_edge_size: Depth) -> Self {
+        Self {
+            name: None,
+            max_edge_size,
+            max_edges: None,
+            strategy: StrategyName::Guided,
+            delta: None,
+            batch_size: 1,
+            budget: None,
+            max_pool_size: None,
+            forbidden: Vec::new(),
+            error_rates: None,
+            confidence: DEFAULT_CONFIDENCE,
+            spot_checks: true,
+            assume_monotone: true,
+            plate: None,
+        }
+    }
+
+    /// The terms under which answers are read.
+    pub fn rules(&self, items: &Items) -> Result<Rules, Refusal> {
+        let count = items.len();
+        check_pool_count("forbidden", self.forbidden.len(), MAX_BANS, items)?;
+        let bans = self.forbidden.iter().enumerate().map(|(at, names)| ban(items, "forbidden", at, names));
+        let noise = self.error_rates.filter(|rates| rates.false_positive > 0.0 || rates.false_negative > 0.0);
+        Ok(Rules {
+            cap: self.max_pool_size.map_or(count, |cap| cap.min(count)),
+            forbidden: bans.collect::<Result<Family, _>>()?,
+            noise: noise.map(|ErrorRates { false_positive, false_negative }| Noise {
+                false_positive,
+                false_negative,
+                confidence: self.confidence,
+            }),
+            ..Rules::new(count, self.max_edge_size.of(count))
+        })
+    }
+
+    /// Which of the paper's algorithms runs, if the strategy is one of them.
+    pub(super) fn paper(&self, items: usize) -> Result<Option<paper::Choice>, Refusal> {
+        let wanted = match self.strategy {
+            StrategyName::Guided | StrategyName::Levelwise => return Ok(None),
+            StrategyName::Paper => None,
+            StrategyName::Algorithm1 => Some(Algorithm::I),
+            StrategyName::Algorithm2 => Some(Algorithm::II),
+            StrategyName::Algorithm3 => Some(Algorithm::III),
+            StrategyName::Algorithm4 => Some(Algorithm::IV),
+            StrategyName::Algorithm5 => Some(Algorithm::V),
+        };
+        let beyond_the_paper = [
+            ("max_pool_size", self.max_pool_size.is_some()),
+            ("forbidden", !self.forbidden.is_empty()),
+            ("error_rates", self.error_rates.is_some()),
+            ("max_edge_size \"any\"", self.max_edge_size == Depth::Any),
+        ];
+        for (field, is_set) in beyond_the_paper {
+            require(!is_set, || format!("{field}: the paper's algorithms cannot honour it; use the strategy guided"))?;
+        }
+        let delta = self.delta.unwrap_or(paper::DEFAULT_DELTA);
+        let parameters = paper::Parameters { n: items, r: self.max_edge_size.of(items), s: self.max_edges, delta };
+        paper::Choice::new(wanted, parameters).map(Some).map_err(|refusal| Refusal::Invalid(refusal.to_string()))
+    }
+
+    /// Refuses a setting that is out of range, or that the strategy cannot honour.
+    pub(super) fn check(&self, items: &Items) -> Result<(), Refusal> {
+        self.check_ranges(items)?;
+        let rules = self.rules(items)?;
+        if let Some(plate) = &self.plate {
+            require(plate.stated_positive(items)?.is_none_or(|pool| rules.allows(&pool)), || {
+                "plate.positive: it is over max_pool_size or holds a forbidden mixture".into()
+            })?;
+        }
+        self.paper(items.len())?;
+        let is_random =
+            matches!(self.strategy, StrategyName::Algorithm3 | StrategyName::Algorithm5 | StrategyName::Paper);
+        require(self.delta.is_none() || is_random, || {
+            "delta: only algorithm_3, algorithm_5 and paper use it; set it to null".into()
+        })?;
+        require(self.assume_monotone || self.strategy == StrategyName::Levelwise, || {
+            "assume_monotone: only the strategy levelwise can do without it".into()
+        })
+    }
+
+    /// The checks that a stored log must pass too.
+    pub(super) fn check_ranges(&self, items: &Items) -> Result<(), Refusal> {
+        self.name.iter().try_for_each(|name| check_text(&"name", name, MAX_NAME))?;
+        self.check_sizes(items)?;
+        self.check_chances()
+    }
+
+    /// Whether the two differ at most in how the work is handed out.
+    pub(super) fn asks_the_same_as(&self, other: &Self) -> bool {
+        let core = |settings: &Self| Self { name: None, batch_size: 1, budget: None, plate: None, ..settings.clone() };
+        core(self) == core(other)
+    }
+
+    fn check_sizes(&self, items: &Items) -> Result<(), Refusal> {
+        let (count, batch) = (items.len(), self.batch_size);
+        if let Depth::UpTo(depth) = self.max_edge_size {
+            let in_range = (1..=MAX_DEPTH).contains(&depth);
+            require(in_range, || format!("max_edge_size: must be 1 to {MAX_DEPTH} or \"any\", not {depth}"))?;
+        }
+        let depth = self.max_edge_size.of(count);
+        require(self.max_pool_size.is_none_or(|cap| cap >= depth), || {
+            format!("max_pool_size: must be at least max_edge_size ({depth}), since each edge is tested on its own")
+        })?;
+        require(self.max_edges != Some(0), || "max_edges: must be at least 1".into())?;
+        if let Some(plate) = &self.plate {
+            plate.check(items)?;
+            let free = plate.free_wells();
+            require(batch <= free, || format!("batch_size: the plate has only {free} free wells"))?;
+        }
+        require((1..=MAX_BATCH).contains(&batch), || format!("batch_size: must be 1 to {MAX_BATCH}, not {batch}"))?;
+        require(count * batch <= MAX_ITEMS_TIMES_BATCH, || {
+            format!("batch_size: at most {} with {count} items", MAX_ITEMS_TIMES_BATCH / count)
+        })?;
+        let limit = self.budget.map(|budget| budget.experiments.xor(budget.rounds));
+        require(limit.is_none_or(|limit| limit.is_some_and(|limit| limit > 0)), || {
+            "budget: give either experiments or rounds, as a number of at least 1".into()
+        })
+    }
+
+    fn check_chances(&self) -> Result<(), Refusal> {
+        if let Some(rates) = self.error_rates {
+            for (field, rate) in [("false_positive", rates.false_positive), ("false_negative", rates.false_negative)] {
+                let in_range = (0.0..0.5).contains(&rate);
+                require(in_range, || format!("error_rates.{field}: must be at least 0 and under 0.5, not {rate}"))?;
+            }
+        }
+        let confidence = self.confidence;
+        require(confidence > 0.0 && confidence < 1.0, || {
+            format!("confidence: must be above 0 and under 1, not {confidence}")
+        })
+    }
+}
+
+/// The forbidden mixture at `field[at]`.
+pub(super) fn ban(items: &Items, field: &str, at: usize, names: &[String]) -> Result<ItemSet, Refusal> {
+    require(!names.is_empty(), || format!("{field}[{at}]: an empty mixture would forbid every pool"))?;
+    items.pool(format_args!("{field}[{at}]"), names)
+}
+
+/// Refuses more pools than `most`, or than fit in memory at this number of items.
+pub(super) fn check_pool_count(field: &str, count: usize, most: usize, items: &Items) -> Result<(), Refusal> {
+    let most = most.min(MAX_ITEMS_TIMES_POOLS / items.len());
+    require(count <= most, || format!("{field}: at most {most} with {} items, not {count}", items.len()))
+}
+
+impl Depth {
+    /// The size of the largest sets to settle among `items` items.
+    pub fn of(self, items: usize) -> usize {
+        match self {
+            Self::UpTo(depth) => depth,
+            Self::Any => items,
+        }
+    }
+}
+
+impl Serialize for Depth {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::UpTo(depth) => depth.serialize(serializer),
+            Self::Any => serializer.serialize_str("any"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Depth {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(DepthVisitor)
+    }
+}
+
+struct DepthVisitor;
+
+impl Visitor<'_> for DepthVisitor {
+    type Value = Depth;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "a whole number from 1 to {MAX_DEPTH}, or \"any\"")
+    }
+
+    fn visit_u64<E: Error>(self, depth: u64) -> Result<Depth, E> {
+        Ok(Depth::UpTo(depth.try_into().map_err(E::custom)?))
+    }
+
+    fn visit_str<E: Error>(self, word: &str) -> Result<Depth, E> {
+        if word == "any" { Ok(Depth::Any) } else { Err(E::invalid_value(Unexpected::Str(word), &self)) }
+    }
+}
+
+impl PartialSchema for Depth {
+    fn schema() -> RefOr<Schema> {
+        OneOfBuilder::new()
+            .item(ObjectBuilder::new().schema_type(Type::Integer).minimum(Some(1)).maximum(Some(MAX_DEPTH)))
+            .item(ObjectBuilder::new().schema_type(Type::String).enum_values(Some(["any"])))
+            .description(Some("How deep to search. It is not a promise: larger edges may exist."))
+            .into()
+    }
+}
+
+impl ToSchema for Depth {}
