@@ -47,6 +47,209 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /metrics:
+    get:
+      tags:
+      - operations
+      summary: Read this replica's metrics
+      description: They are totals that name no team or session, so a viewer's token is enough for Prometheus.
+      operationId: get_metrics
+      responses:
+        '200':
+          description: OpenMetrics text
+          content:
+            application/openmetrics-text:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /readyz:
+    get:
+      tags:
+      - operations
+      summary: Check that the server reaches its database
+      operationId: get_readiness
+      responses:
+        '200':
+          description: The database answers
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '503':
+          description: It does not
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+  /sessions/{id}/events:
+    get:
+      tags:
+      - sessions
+      summary: Follow a session
+      description: |-
+        Sends the session's summary, as `GET /sessions` lists it, at once and then at each change. Each event is whole, so
+        a slow reader skips to the newest. Its `id` is the session's `version`. The stream ends with an event named
+        `deleted` if the session is deleted, and without one if the token is revoked or the server stops.
+      operationId: stream_events
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: Last-Event-ID
+        in: header
+        description: Skips the first event if it would have this id
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The stream
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sign-in:
+    post:
+      tags:
+      - tokens
+      summary: Trade a sign-in link for a token
+      description: |-
+        Send the code from the link that the server prints on a terminal as the bearer token. It works once, within an
+        hour, and gives an operator's token for the team `default` that lasts 30 days.
+      operationId: sign_in
+      responses:
+        '201':
+          description: The token, with its secret
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '401':
+          description: The code is unknown, used or expired
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /tokens:
+    get:
+      tags:
+      - tokens
+      summary: List the tokens
+      description: For the admin only. Newest first, without their secrets.
+      operationId: list_tokens
+      responses:
+        '200':
+          description: Every token but the admin's
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenList'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - tokens
+      summary: Make a token
+      description: For the admin only.
+      operationId: create_token
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewToken'
+        required: true
+      responses:
+        '201':
+          description: The token, with its secret
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /tokens/{id}:
+    delete:
+      tags:
+      - tokens
+      summary: Revoke a token
+      description: For the admin only. It holds at once, on every replica.
+      operationId: revoke_token
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '204':
+          description: The token is gone
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
 components:
   schemas:
     Health:
@@ -61,6 +264,50 @@ components:
         version:
           type: string
           description: The server's release.
+    IssuedToken:
+      allOf:
+      - $ref: '#/components/schemas/Token'
+      - type: object
+        required:
+        - token
+        properties:
+          token:
+            type: string
+            description: The secret. It is shown only here.
+    NewToken:
+      type: object
+      required:
+      - name
+      - team
+      - role
+      properties:
+        name:
+          type: string
+          description: Who or what holds it. The sessions' logs show this name.
+          example: robot-1
+          maxLength: 100
+          minLength: 1
+        team:
+          type: string
+          description: A team exists by being named. The admin's own sessions are in the team `default`.
+          example: chemistry
+          maxLength: 100
+          minLength: 1
+        role:
+          $ref: '#/components/schemas/Role'
+          description: Any but `admin`.
+        session:
+          type:
+          - string
+          - 'null'
+          format: uuid
+          description: Narrows the token to this session of the team.
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+      additionalProperties: false
     Problem:
       type: object
       description: Why a request was refused. A refused request changes nothing.
@@ -116,6 +363,25 @@ components:
           - 'null'
           format: uuid
           description: The only session that the token sees.
+        created_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+    TokenList:
+      type: object
+      required:
+      - tokens
+      properties:
+        tokens:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
   responses:
     Conflict:
       description: The request conflicts with what is stored

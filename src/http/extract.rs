@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::body::{Bytes, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use serde::Serialize;
@@ -13,10 +13,11 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::time::timeout;
 
 use super::Problem;
-use crate::service::Service;
+use crate::service::{Retry, Service};
 
 /// Larger bodies are parsed off the async threads.
 const QUICK_BYTES: usize = 64 << 10;
+const LONGEST_KEY: usize = 255;
 /// How long a client may pause in the middle of a body.
 const PAUSE: Duration = Duration::from_secs(60);
 /// How long the rest of a refused body is read and thrown away.
@@ -77,12 +78,41 @@ impl<T: DeserializeOwned> FromRequest<Service> for Json<T> {
 
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
         let Upload(bytes) = <Upload>::from_request(request, service).await?;
-        if bytes.len() <= QUICK_BYTES {
-            Self::parse(&bytes)
-        } else {
-            tokio::task::block_in_place(|| Self::parse(&bytes))
-        }
+        by_size(&bytes, Self::parse)
     }
+}
+
+fn by_size<T>(bytes: &[u8], read: impl FnOnce(&[u8]) -> T) -> T {
+    if bytes.len() <= QUICK_BYTES { read(bytes) } else { tokio::task::block_in_place(|| read(bytes)) }
+}
+
+/// The JSON body of a request that creates a session, with its `Idempotency-Key` if it has one.
+pub struct Retriable<T>(pub T, pub Option<Retry>);
+
+impl<T: DeserializeOwned> FromRequest<Service> for Retriable<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
+        let headers = request.headers().clone();
+        let Upload(bytes) = <Upload>::from_request(request, service).await?;
+        by_size(&bytes, |bytes| Ok(Self(Json::parse(bytes)?.0, retry_of(&headers, bytes)?)))
+    }
+}
+
+pub fn retry_of(headers: &HeaderMap, body: &[u8]) -> Result<Option<Retry>, Problem> {
+    let Some(key) = headers.get("idempotency-key") else { return Ok(None) };
+    let key = key.to_str().ok().filter(|key| (1..=LONGEST_KEY).contains(&key.len()));
+    let key =
+        key.ok_or_else(|| Problem::invalid(format!("Idempotency-Key: must be 1 to {LONGEST_KEY} ASCII characters")))?;
+    // A client that builds its request again may order or space the fields in another way.
+    let tidy = (body.len() <= QUICK_BYTES).then(|| serde_json::from_slice::<serde_json::Value>(body).ok()).flatten();
+    Ok(Some(match tidy {
+        Some(mut value) => {
+            value.sort_all_objects();
+            Retry::new(key, value.to_string().as_bytes())
+        }
+        None => Retry::new(key, body),
+    }))
 }
 
 impl<T: Serialize> IntoResponse for Json<T> {

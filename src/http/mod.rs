@@ -2,6 +2,7 @@
 
 mod auth;
 mod dashboard;
+mod events;
 mod extract;
 mod files;
 mod health;
@@ -23,7 +24,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use auth::{Admin, Operator, Station, Viewer};
-pub use extract::{Json, Path, Query, Upload};
+pub use extract::{Json, Path, Query, Retriable, Upload, retry_of};
 pub use problem::Problem;
 
 use crate::service::Service;
@@ -31,7 +32,7 @@ use crate::service::Service;
 /// Every route. Pages from `origins` may call them from a browser.
 pub fn router(service: Service, origins: Vec<HeaderValue>) -> Router {
     let (guarded, guarded_document) = guarded_routes().split_for_parts();
-    let (open, open_document) = health::open_routes().split_for_parts();
+    let (open, open_document) = health::open_routes().merge(tokens::open_routes()).split_for_parts();
     let mut router = guarded
         .route_layer(middleware::from_fn_with_state(service.clone(), auth::authenticate))
         .merge(open)
@@ -55,7 +56,9 @@ fn guarded_routes() -> OpenApiRouter<Service> {
         .merge(sessions::routes())
         .merge(reasoning::routes())
         .merge(files::routes())
+        .merge(events::routes())
         .merge(tokens::routes())
+        .merge(health::routes())
 }
 
 fn cors(origins: Vec<HeaderValue>) -> CorsLayer {

@@ -14,7 +14,7 @@ use crate::service::Service;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const LONGEST_ID: usize = 128;
 
-pub async fn observe(State(_service): State<Service>, request: Request, next: Next) -> Response {
+pub async fn observe(State(service): State<Service>, request: Request, next: Next) -> Response {
     let began = Instant::now();
     let given = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok()).filter(|id| id.len() <= LONGEST_ID);
     let id = given.map_or_else(|| Uuid::now_v7().to_string(), str::to_owned);
@@ -27,6 +27,12 @@ pub async fn observe(State(_service): State<Service>, request: Request, next: Ne
     let mut response = next.run(request).instrument(span.clone()).await;
 
     let (status, took) = (response.status().as_u16(), began.elapsed());
+    service.metrics().count_request(
+        method.as_str(),
+        route.as_ref().map_or("unknown", MatchedPath::as_str),
+        status,
+        took,
+    );
     span.in_scope(|| tracing::info!(status, micros = took.as_micros() as u64, "answered"));
     response.headers_mut().extend(HeaderValue::try_from(id).map(|id| (REQUEST_ID, id)));
     response

@@ -8,6 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::service::Error;
+use crate::session::Refusal;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -58,8 +59,24 @@ impl From<Error> for Problem {
         let status = match &error {
             Error::Unauthenticated(_) => StatusCode::UNAUTHORIZED,
             Error::Forbidden(_) => StatusCode::FORBIDDEN,
+            Error::NotFound(_) => StatusCode::NOT_FOUND,
+            Error::Conflict(_) => StatusCode::CONFLICT,
+            Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Error::OverLimit(_) => StatusCode::TOO_MANY_REQUESTS,
+            Error::Unavailable(cause) => {
+                tracing::error!(%cause, "the database failed");
+                let detail = "the database is full or out of reach, so nothing is acknowledged; send the request again";
+                return Self::new(StatusCode::SERVICE_UNAVAILABLE, detail);
+            }
+            Error::Internal(cause) => return Self::internal(cause),
         };
         Self::new(status, error)
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Error::from(refusal).into()
     }
 }
 

@@ -19,6 +19,11 @@ impl AdminToken {
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        // A reset under sudo must leave a file that the server's user can read.
+        #[cfg(unix)]
+        if let Ok(old) = path.metadata() {
+            std::os::unix::fs::fchown(&file, Some(std::os::unix::fs::MetadataExt::uid(&old)), None).ok();
+        }
         writeln!(file, "{}", new_secret())?;
         file.as_file().sync_all()?;
         file.persist(path)?;

@@ -18,7 +18,7 @@ pub struct Limits {
     #[arg(long, env = "HYPERPROBE_MAX_SESSIONS", default_value_t = Self::DEFAULT.max_sessions, value_name = "N")]
     pub max_sessions: u32,
 
-    /// Plans, and as many heavy reads, that each team may run at once; more wait their turn
+    /// Slow plans, and as many heavy reads, that each team may run at once; more wait their turn
     #[arg(long, env = "HYPERPROBE_MAX_JOBS", default_value_t = Self::DEFAULT.max_jobs, value_name = "N")]
     pub max_jobs: NonZero<u16>,
 

@@ -32,7 +32,8 @@ impl Store {
                 let lock = lock(path, usage)?;
                 prepare_file(path, migrations).await?;
                 // With WAL, only FULL makes a commit outlive a loss of power; macOS needs `fullfsync` as well.
-                let options = sqlite_options(path).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
+                let options =
+                    sqlite_options(path).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
                 let options = options.pragma("fullfsync", "ON").pragma("journal_size_limit", (64 << 20).to_string());
                 let writer = sqlite_pool(options, 1).await?;
                 let readers = sqlite_pool(sqlite_options(path).pragma("query_only", "ON"), SQLITE_READERS).await?;
@@ -105,7 +106,11 @@ pub(super) async fn format_of(pool: &Pool, migrations: &Migrator) -> Result<Opti
     };
     if !tables.iter().any(|table| table == "_sqlx_migrations") {
         let is_foreign = matches!(pool, Pool::Sqlite(_)) && !tables.is_empty();
-        return if is_foreign { Err(Error::Refused("the file is another program's database".into())) } else { Ok(None) };
+        return if is_foreign {
+            Err(Error::Refused("the file is another program's database".into()))
+        } else {
+            Ok(None)
+        };
     }
     let select = "SELECT max(version) FROM _sqlx_migrations";
     match on_either!(pool, |pool| sqlx::query_scalar(select).fetch_one(pool).await?) {

@@ -5,8 +5,7 @@ use sqlx::QueryBuilder;
 use super::rows::{ROWS_AT_ONCE, insert_entries, insert_session};
 use super::{EntryRow, Error, SessionRow, Store, patiently};
 
-pub(super) const SELECT_ENTRIES: &str =
-    "SELECT seq, at, token_id, token_name, body FROM entries WHERE session = $1 AND seq > $2 AND seq <= $3 ORDER BY seq";
+pub(super) const SELECT_ENTRIES: &str = "SELECT seq, at, token_id, token_name, body FROM entries WHERE session = $1 AND seq > $2 AND seq <= $3 ORDER BY seq";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Created {

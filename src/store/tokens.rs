@@ -22,6 +22,9 @@ impl Store {
     /// False if there is no such token.
     pub async fn delete_token(&self, id: &str) -> Result<bool, Error> {
         let delete = "DELETE FROM tokens WHERE id = $1";
-        Ok(on_either!(&self.writers, |pool| patiently(sqlx::query(delete).bind(id).execute(pool)).await?.rows_affected()) == 1)
+        Ok(on_either!(&self.writers, |pool| patiently(sqlx::query(delete).bind(id).execute(pool))
+            .await?
+            .rows_affected())
+            == 1)
     }
 }

@@ -9,11 +9,10 @@ use axum::http::HeaderValue;
 use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
-use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 use crate::service::{AdminToken, Limits, Service, new_secret};
-use crate::store::Location;
+use crate::store::{Location, Store};
 
 /// How long requests under way may take to end. Container engines kill after 10 s.
 const GRACE: Duration = Duration::from_secs(8);
@@ -33,7 +32,8 @@ pub struct Running {
     /// The admin token.
     pub token: String,
     pub(super) address: SocketAddr,
-    tasks: Option<(Runtime, oneshot::Sender<()>, JoinHandle<std::io::Result<()>>)>,
+    service: Service,
+    tasks: Option<(Runtime, JoinHandle<std::io::Result<()>>)>,
 }
 
 impl Running {
@@ -51,19 +51,28 @@ impl Running {
 
     pub(super) fn start(config: Config) -> Result<Self> {
         let runtime = Runtime::new()?;
-        tracing::info!(database = %config.location, "starting");
+        #[cfg(unix)]
+        runtime.block_on(async { prepare_process() })?;
         let listener = runtime
             .block_on(TcpListener::bind(&config.listen))
             .with_context(|| format!("cannot listen on {}; choose another address with --listen", config.listen))?;
         let address = listener.local_addr()?;
         let token = config.admin_token.reveal()?;
-        let service = Service::start(config.admin_token, config.limits);
-        let (stop, stopped) = oneshot::channel();
+        let store = runtime
+            .block_on(Store::open(&config.location))
+            .with_context(|| format!("cannot open the database {}", config.location))?;
+        let service = runtime.block_on(async { Service::start(store, config.admin_token, config.limits) });
         // Nagle's algorithm would hold back events and the tails of large replies.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let server = axum::serve(listener, crate::http::router(service, config.origins).into_make_service());
-        let task = runtime.spawn(server.with_graceful_shutdown(async { drop(stopped.await) }).into_future());
-        Ok(Self { url: local_url(address), token, address, tasks: Some((runtime, stop, task)) })
+        let server = axum::serve(listener, crate::http::router(service.clone(), config.origins).into_make_service());
+        let task = runtime.spawn(server.with_graceful_shutdown(service.closing()).into_future());
+        Ok(Self { url: local_url(address), token, address, service, tasks: Some((runtime, task)) })
+    }
+
+    /// A link that signs one browser in to the dashboard. Show it on a terminal, never in a log.
+    pub fn sign_in_link(&self) -> String {
+        // Browsers do not send the fragment, so no proxy logs it.
+        format!("{}/#sign-in={}", self.url, self.service.new_sign_in_code())
     }
 
     /// Blocks until Ctrl-C or SIGTERM. `ready` runs once those no longer kill the process.
@@ -89,15 +98,29 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let Some((runtime, stop, task)) = self.tasks.take() else { return };
-        drop(stop);
+        let Some((runtime, task)) = self.tasks.take() else { return };
+        self.service.begin_closing();
         runtime.block_on(async {
-            if tokio::time::timeout(GRACE, task).await.is_err() {
+            let stop = async {
+                task.await.ok();
+                self.service.close().await;
+            };
+            if tokio::time::timeout(GRACE, stop).await.is_err() {
                 tracing::warn!("stopping with requests still under way");
             }
         });
         runtime.shutdown_background();
     }
+}
+
+#[cfg(unix)]
+fn prepare_process() -> std::io::Result<()> {
+    use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+    // Each event stream takes a descriptor, and the usual soft limit is 1,024 or less. If this fails, that one stays.
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: Some(maximum.unwrap_or(10_240)), maximum }).ok();
+    // With a handler, a limit on file size fails the write, as a full disk does, instead of killing the server.
+    tokio::signal::unix::signal(Signal::XFSZ.as_raw().into()).map(drop)
 }
 
 /// A listener on every interface is reached through loopback.

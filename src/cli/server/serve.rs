@@ -64,10 +64,13 @@ impl Serve {
         let listen = self.listen.listen;
         let server =
             Running::start(Config { listen, location, admin_token, limits: self.limits, origins: self.cors_origins })?;
-        let greeting = format!(
+        let mut greeting = format!(
             "hyperprobe is listening on http://{}\n  API page:    {}/docs\n  Data:        {data_place}\n  Admin token: in {token_place}\n",
             server.address, server.url,
         );
+        if std::io::stdout().is_terminal() {
+            greeting += &format!("  Sign in:     {}  (works once)\n", server.sign_in_link());
+        }
         // A closed standard output is no reason to stop serving.
         server.until_signal(|| drop(std::io::stdout().write_all(greeting.as_bytes())))?;
         tracing::info!("stopping");

@@ -1,0 +1,178 @@
+//! Plans are made on threads of their own, from a snapshot, while the session stays open to requests.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared};
+use tokio::sync::MutexGuard;
+use tokio::task::{JoinHandle, block_in_place};
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::cache::Slot;
+use super::live::Live;
+use super::teams::take_turn;
+use super::{Error, Service, Snapshot, StopOnDrop, lock};
+use crate::session::{Entry, Planner, Session};
+use crate::store::EntryRow;
+
+/// How long a commit waits for the next plan, to spare that a commit of its own.
+const BRIEF: Duration = Duration::from_millis(10);
+/// When a plan counts as slow.
+const SLOW: Duration = Duration::from_millis(500);
+/// How long after a plan was begun requests wait for it. Later ones see `planning`.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Dropping it cancels the plan.
+type Job = AbortOnDropHandle<Result<Vec<Entry>, Error>>;
+
+#[derive(Default)]
+pub struct Planning {
+    /// A plan that was cancelled holds the lock until it notices, and the next one waits for it.
+    planner: Arc<Mutex<Planner>>,
+    under_way: Option<UnderWay>,
+}
+
+struct UnderWay {
+    /// Tells it from the plans before and after it.
+    began: Instant,
+    job: tokio::task::AbortHandle,
+    /// Ends when the plan is stored, or was given up.
+    ended: Shared<BoxFuture<'static, Result<(), Error>>>,
+}
+
+impl Planning {
+    pub fn stop(&mut self) {
+        self.under_way = None;
+    }
+}
+
+impl Drop for UnderWay {
+    fn drop(&mut self) {
+        self.job.abort();
+    }
+}
+
+impl Service {
+    /// Plans as far as it can in a moment, and gives the rows. What takes longer goes on, and is stored later.
+    pub(super) async fn plan_briefly(&self, slot: &Arc<Slot>, live: &mut Live) -> Result<Vec<EntryRow>, Error> {
+        let (deadline, mut rows) = (Instant::now() + BRIEF, Vec::new());
+        while live.session.needs_plan() {
+            let mut job = self.begin_plan(slot, live);
+            match timeout_at(deadline, &mut job).await {
+                Ok(Ok(Ok(entries))) => rows.extend(block_in_place(|| live.extend(entries, None))?),
+                // The answer is kept even if the planner fails. The next attempt reports that.
+                Ok(_) => break,
+                Err(_) => {
+                    live.planning.under_way = Some(self.store_later(slot, job));
+                    break;
+                }
+            }
+        }
+        Ok(rows)
+    }
+
+    /// The session once it needs no plan, or once its plan is overdue. Whichever replica is asked makes the plan.
+    pub(super) async fn await_plan<'a>(
+        &self,
+        slot: &'a Arc<Slot>,
+        mut held: MutexGuard<'a, Option<Live>>,
+    ) -> Result<Snapshot, Error> {
+        let latest = Instant::now() + PATIENCE;
+        loop {
+            let live = match &mut *held {
+                Some(live) => live,
+                empty => self.catch_up(slot, empty).await?,
+            };
+            if !live.session.needs_plan() {
+                return Ok(live.snapshot(slot));
+            }
+            let plan = match live.planning.under_way.take() {
+                Some(plan) => plan,
+                None => self.store_later(slot, self.begin_plan(slot, live)),
+            };
+            let (deadline, ended) = (latest.min(plan.began + PATIENCE), plan.ended.clone());
+            live.planning.under_way = Some(plan);
+            if deadline <= Instant::now() {
+                return Ok(live.snapshot(slot));
+            }
+            drop(held);
+            timeout_at(deadline, ended).await.unwrap_or(Ok(()))?;
+            held = slot.live.lock().await;
+        }
+    }
+
+    fn store_later(&self, slot: &Arc<Slot>, job: Job) -> UnderWay {
+        let (service, slot, began, abort) = (self.clone(), slot.clone(), Instant::now(), job.abort_handle());
+        let task = tokio::spawn(async move {
+            let outcome = service.store_plan(&slot, began, job).await;
+            outcome.inspect_err(|cause| tracing::warn!(session = %slot.id, %cause, "a plan was not stored"))
+        });
+        UnderWay { began, job: abort, ended: task.map(|ended| ended.map_err(Error::internal)?).boxed().shared() }
+    }
+
+    /// Boxed, because a commit can begin another plan, which makes this future's type recursive.
+    fn store_plan<'a>(&'a self, slot: &'a Arc<Slot>, began: Instant, job: Job) -> BoxFuture<'a, Result<(), Error>> {
+        Box::pin(async move {
+            let entries = job.await;
+            let mut held = slot.live.lock().await;
+            let is_awaited = |live: &mut Live| live.planning.under_way.take_if(|plan| plan.began == began).is_some();
+            let Some(version) = held.as_mut().and_then(|live| is_awaited(live).then(|| live.session.version())) else {
+                return Ok(());
+            };
+            let entries = entries.map_err(Error::internal)??;
+            // Another replica may have planned too. Finding out now is cheaper than folding the log again after.
+            self.catch_up(slot, &mut held).await?;
+            if let Some(mut live) = held.take_if(|live| live.session.version() == version) {
+                let rows = block_in_place(|| live.extend(entries, None))?;
+                *held = self.commit(slot, live, rows).await?;
+            }
+            Ok(())
+        })
+    }
+
+    fn begin_plan(&self, slot: &Slot, live: &Live) -> Job {
+        let (service, team) = (self.clone(), self.team(&slot.team));
+        let (planner, session) = (live.planning.planner.clone(), live.session.clone());
+        AbortOnDropHandle::new(tokio::spawn(async move {
+            let new_turn = take_turn(&team.new_plans).await;
+            let (stop, mut attempt) = service.attempt(&planner, &session);
+            let entries = match timeout(SLOW, &mut attempt).await {
+                Ok(entries) => entries,
+                Err(_) => match team.slow_plans.try_acquire() {
+                    Ok(_slow_turn) => {
+                        drop(new_turn);
+                        attempt.await
+                    }
+                    // A thread cannot be paused, so the plan begins again when its turn comes.
+                    Err(_) => {
+                        drop(stop);
+                        attempt.await.ok();
+                        drop(new_turn);
+                        let _slow_turn = take_turn(&team.slow_plans).await;
+                        let (_stop, attempt) = service.attempt(&planner, &session);
+                        attempt.await
+                    }
+                },
+            };
+            Some(entries.map_err(Error::internal)?)
+                .filter(|entries| !entries.is_empty())
+                .ok_or_else(|| Error::internal("the planner gave nothing"))
+        }))
+    }
+
+    fn attempt(&self, planner: &Arc<Mutex<Planner>>, session: &Arc<Session>) -> (StopOnDrop, JoinHandle<Vec<Entry>>) {
+        let (service, planner, session) = (self.clone(), planner.clone(), session.clone());
+        let (stop, cancel) = StopOnDrop::new();
+        let thread = tokio::task::spawn_blocking(move || {
+            let mut guard = lock(&planner);
+            if planner.is_poisoned() {
+                *guard = Planner::default();
+                planner.clear_poison();
+            }
+            service.metrics().time_plan(|| guard.plan(&session, &cancel))
+        });
+        (stop, thread)
+    }
+}
