@@ -1,6 +1,7 @@
 //! What the answers prove. This is the only code that decides what is true.
 
 pub mod audit;
+mod coverage;
 mod exact;
 mod noise;
 mod open;
@@ -8,6 +9,7 @@ mod proof;
 mod rules;
 pub mod version_space;
 
+pub use coverage::Coverage;
 pub use noise::{Bounds, Noise};
 pub use open::{OpenSets, Reach};
 pub use proof::{Proof, Verdict};

@@ -1,57 +1,184 @@
-//! The default strategy.
+//! The default strategy: each experiment is chosen from a posterior over hypergraphs.
+//!
+//! `docs/how-it-works.md` explains the method.
 
-use super::{Halt, Proposal, Request, Strategy};
-use crate::evidence::Evidence;
-use crate::lattice::ItemSet;
+mod chain;
+mod draw;
+mod model;
+mod order;
+mod outlook;
+mod pack;
+mod plate;
+mod posterior;
+mod prior;
+mod single;
+mod structure;
+mod worlds;
 
-/// Halves an unexplained yes-pool, or else grows a pool around an open set.
-pub struct Guided;
+use rand::SeedableRng;
+use smallvec::SmallVec;
 
-impl Guided {
-    pub fn new(_seed: u64) -> Self {
-        Self
-    }
+use super::{Halt, Outlook, Proposal, Request, Strategy};
+use crate::evidence::{Evidence, Proof};
+use crate::lattice::search::Cancel;
+use crate::lattice::{Item, ItemSet};
+use model::Model;
+use posterior::{Effort, Posterior};
+
+/// The items of a small set, in rising order.
+type Members = SmallVec<[Item; 4]>;
+type Random = rand_chacha::ChaCha8Rng;
+
+/// Up to this depth every size is modelled from the start. Beyond it, sizes are added as the answers call for them.
+const DEEPEST_AT_ONCE: usize = 16;
+/// The sizes beyond the depth that stand for all larger edges.
+const LARGER_SIZES: usize = 2;
+
+pub struct Guided {
+    seed: u64,
+    model: Option<Model>,
+    /// The number of sizes that the answers have called for.
+    sizes: usize,
 }
 
-/// The longest prefix of `order` on top of `base` is halved until its answer is not implied.
-fn narrow(evidence: &Evidence, pool: &ItemSet) -> Option<ItemSet> {
-    let needed: ItemSet = pool.iter().filter(|&item| evidence.is_cleared(&pool.without(item))).collect();
-    let rest: Vec<_> = pool.difference(&needed).iter().collect();
-    let prefix = |len: usize| needed.union(&rest[..len].into());
-    let first = (0..rest.len()).find(|&len| !evidence.is_cleared(&prefix(len)))?;
-    let mut half = prefix((first + rest.len()) / 2);
-    if first + 1 >= rest.len() {
-        half = prefix(first);
+impl Guided {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, model: None, sizes: 0 }
     }
-    Some(half).filter(|half| evidence.rules().allows(half)).or(None)
+
+    /// Brings the model up to date, and hands `choose` the posterior for edges of at most `depth` items.
+    fn believe<T>(
+        &mut self,
+        request: &Request<'_>,
+        depth: usize,
+        choose: impl FnOnce(&Posterior<'_>, &mut Random) -> T,
+    ) -> Result<T, Halt> {
+        let (evidence, rules) = (request.evidence, request.evidence.rules());
+        let mut rng = Random::seed_from_u64(self.seed);
+        rng.set_stream((evidence.len() + request.pending.len()) as u64);
+        let witness = request.proof.witnesses(evidence).next();
+        let is_plate = request.count > 1 || !request.pending.is_empty();
+        self.sizes = self.sizes.max(first_sizes(evidence, witness));
+        loop {
+            let model = match &mut self.model {
+                Some(model) if model.layers.len() == self.sizes => model,
+                slot => slot.insert(Model::new(
+                    evidence,
+                    &expected_edges(rules.depth, self.sizes),
+                    most_listed(request.count),
+                )),
+            };
+            model.catch_up(evidence, &mut rng, request.cancel)?;
+            witness.into_iter().for_each(|witness| model.admit(witness, &mut rng, request.cancel));
+            let posterior = Posterior::new(model, evidence, depth, effort(evidence, request.count, is_plate), &mut rng);
+            let most =
+                if rules.depth <= DEEPEST_AT_ONCE { rules.depth + LARGER_SIZES } else { rules.depth }.min(rules.items);
+            if self.sizes >= most || !posterior.needs_larger_edges() {
+                return Ok(choose(&posterior, &mut rng));
+            }
+            self.sizes = most.min(self.sizes + LARGER_SIZES.max(self.sizes / 2));
+        }
+    }
 }
 
 impl Strategy for Guided {
     fn propose(&mut self, request: &Request<'_>) -> Result<Proposal, Halt> {
-        let evidence = request.evidence;
-        let rules = evidence.rules();
-        let mut pools: Vec<ItemSet> = Vec::new();
-        if rules.noise.is_none() {
-            let smallest = evidence.unexplained().map(|answer| answer.pool).min_by_key(|pool| pool.len());
-            pools.extend(smallest.and_then(|pool| {
-                narrow(evidence, pool)
-                    .or_else(|| pool.iter().map(|item| pool.without(item)).find(|set| evidence.is_open(set)))
-            }));
+        let (evidence, rules) = (request.evidence, request.evidence.rules());
+        let witness = request.proof.witnesses(evidence).next();
+        if request.pending.is_empty() && blank_is_suspect(evidence) {
+            return Ok(vec![ItemSet::new()].into());
         }
-        for witness in request.proof.witnesses(evidence) {
-            let mut pool = witness.clone();
-            for item in (0..rules.items as u32).filter(|_| rules.noise.is_none() && rules.maskers.is_empty()) {
-                let grown = pool.with(item);
-                if grown.len() <= rules.cap && !evidence.yes_pools().has_subset_of(&grown) && rules.allows(&grown) {
-                    pool = grown;
-                }
-            }
-            if !pools.contains(&pool) {
-                pools.push(pool);
+        let mut depth = rules.depth;
+        if let Some((after, witness)) = request.budget_after.zip(witness) {
+            // A budget that cannot finish the search goes to the smallest size that is still open.
+            if self.believe(request, depth, outlook::describe)?.experiments_left > (after + request.count) as f64 {
+                depth = depth.min(witness.len().max(1));
             }
         }
-        pools.retain(|pool| evidence.implied(pool).is_none() && !request.pending.contains(pool));
-        pools.truncate(request.count);
-        Ok(pools.into())
+        let (mut pools, outlook) = self.believe(request, depth, |posterior, rng| {
+            let pools = if request.count == 1 && request.pending.is_empty() {
+                single::plan(posterior, rng).into_iter().collect()
+            } else {
+                plate::plan(
+                    posterior,
+                    request.pending,
+                    request.count,
+                    request.budget_after == Some(0),
+                    request.cancel,
+                    rng,
+                )
+            };
+            (pools, outlook::describe(posterior, rng))
+        })?;
+        if request.cancel.is_raised() {
+            return Err(Halt::Cancelled);
+        }
+        pools.retain(|pool| rules.allows(pool) && evidence.implied(pool).is_none());
+        if pools.is_empty() && request.pending.is_empty() {
+            if 0.0f64 > 0.0 {
+                eprintln!("fallback");
+            }
+            pools.extend(witness.and_then(|witness| towards_proof(evidence, witness)));
+        }
+        Ok(Proposal { pools, outlook: Some(outlook) })
     }
+}
+
+/// The beliefs of a planner that starts from `evidence`.
+pub fn outlook(evidence: &Evidence, seed: u64) -> Outlook {
+    let (proof, cancel) = (Proof::default(), Cancel::default());
+    let request = Request { evidence, proof: &proof, pending: &[], count: 1, budget_after: None, cancel: &cancel };
+    Guided::new(seed).believe(&request, evidence.rules().depth, outlook::describe).unwrap_or_default()
+}
+
+/// When nearly everything reacts, the blank may too.
+fn blank_is_suspect(evidence: &Evidence) -> bool {
+    evidence.yes_pools().len() >= 6 + 2 * evidence.no_pools().len() && evidence.implied(&ItemSet::new()).is_none()
+}
+
+/// When the model has nothing to offer, a smallest open set on its own always makes progress.
+fn towards_proof(evidence: &Evidence, witness: &ItemSet) -> Option<ItemSet> {
+    Some(witness.clone()).filter(|pool| evidence.rules().allows(pool) && evidence.implied(pool).is_none())
+}
+
+fn first_sizes(evidence: &Evidence, witness: Option<&ItemSet>) -> usize {
+    let depth = evidence.rules().depth;
+    if depth <= DEEPEST_AT_ONCE {
+        return depth.max(1);
+    }
+    let largest = evidence.edges().iter().map(|edge| edge.items.len()).max().unwrap_or(0);
+    (largest + 1).max(witness.map_or(0, ItemSet::len)).max(4).next_multiple_of(2).min(depth)
+}
+
+/// The first guess at the number of edges of each size. Whoever chose the depth expects edges of that size.
+fn expected_edges(depth: usize, sizes: usize) -> Vec<f64> {
+    let expected = |size: usize| match size {
+        _ if depth > DEEPEST_AT_ONCE => 8.0 / (1.0 + (size as f64 - 2.0).powi(2)) / 2.0,
+        _ if size > depth => 2.0,
+        _ if size == depth => 8.0f64,
+        _ => 1.0f64 / ((depth - 1) as f64).sqrt(),
+    };
+    (1..=sizes).map(expected).collect()
+}
+
+fn most_listed(count: usize) -> usize {
+    5000 * count.clamp(1, 32)
+}
+
+/// Effort grows with the edges found: a rich hypergraph takes many experiments, and repays a closer look.
+fn effort(evidence: &Evidence, count: usize, is_plate: bool) -> Effort {
+    let richness = (1 + evidence.edges().len() / 12).min(6);
+    let pack_steps = 40_000 * richness * if evidence.rules().cap < evidence.rules().items { 4 } else { 1 };
+    if is_plate {
+        let worlds = (8 * count).clamp(512, 1536).next_multiple_of(64);
+        Effort { worlds, draws: 4096, chain_steps: 500_000 * count.min(200), pack_steps, pack_sets: 4096 }
+    } else {
+        Effort { worlds: 256, draws: 400, chain_steps: 300_000 * richness, pack_steps, pack_sets: 1024 * richness }
+    }
+}
+
+/// The entropy in bits of an answer with this chance.
+fn entropy(chance: f64) -> f64 {
+    let term = |chance: f64| if chance > 0.0 { -chance * chance.log2() } else { 0.0 };
+    term(chance) + term(1.0 - chance)
 }

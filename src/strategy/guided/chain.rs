@@ -1,0 +1,164 @@
+//! A Markov chain over the ways to explain the yes-pools that hold no confirmed edge.
+//!
+//! Sets that lie in the same yes-pools explain the same answers, so the chain moves among such groups, and a set is
+//! drawn from its group afterwards.
+
+use rand::RngExt;
+use rustc_hash::FxHashMap;
+
+use super::Random;
+use crate::lattice::ItemSet;
+
+/// How much an explained yes gains in log-likelihood when answers are exact: enough to outweigh any prior.
+const CERTAIN: f64 = 120.0;
+/// Remembered choices are dropped when they hold more entries than this.
+const MOST_REMEMBERED: usize = 2_000_000;
+
+/// Open sets of one size that lie in the same yes-pools.
+pub struct Group {
+    pub pools: ItemSet,
+    pub size: usize,
+    pub mass: f64,
+}
+
+/// The groups that an edge may come from, with running totals of their weights.
+struct Choices {
+    groups: Vec<(u32, f64)>,
+    ln_total: f64,
+}
+
+pub struct Chain {
+    pub groups: Vec<Group>,
+    /// The groups of the present edges.
+    pub edges: Vec<u32>,
+    /// For each yes-pool, the groups in it and the number of present edges in it.
+    inside: Vec<Vec<u32>>,
+    explainers: Vec<u32>,
+    unexplained: ItemSet,
+    /// The log-likelihood of a yes, explained against not; `None` for exact answers.
+    gain: Option<f64>,
+    remembered: FxHashMap<ItemSet, Choices>,
+    entries: usize,
+    /// Groups looked at so far: the measure of work.
+    pub steps: usize,
+}
+
+impl Chain {
+    pub fn new(groups: Vec<Group>, pools: usize, gain: Option<f64>) -> Self {
+        let mut inside = vec![Vec::new(); pools];
+        for (at, group) in (0..).zip(&groups) {
+            group.pools.iter().for_each(|pool| inside[pool as usize].push(at));
+        }
+        let unexplained = (0..).zip(&inside).filter(|(_, groups)| !groups.is_empty()).map(|(pool, _)| pool).collect();
+        Self {
+            groups,
+            edges: Vec::new(),
+            inside,
+            explainers: vec![0; pools],
+            unexplained,
+            gain,
+            remembered: FxHashMap::default(),
+            entries: 0,
+            steps: 0,
+        }
+    }
+
+    /// Multiplies the mass of each size by its factor.
+    pub fn rescale(&mut self, factors: &[f64]) {
+        self.groups.iter_mut().for_each(|group| group.mass *= factors[group.size - 1]);
+        self.forget();
+    }
+
+    /// Starts again from no edges, to reach another mode.
+    pub fn restart(&mut self, rng: &mut Random) {
+        while !self.edges.is_empty() {
+            self.remove(0);
+        }
+        if self.gain.is_none() {
+            while !self.unexplained.is_empty() {
+                let (group, _) = self.choose(rng);
+                self.add(group);
+            }
+        }
+    }
+
+    /// A birth or a death, by the Metropolis–Hastings rule for a Poisson process. An edge that does not die is
+    /// drawn anew, given the others.
+    pub fn step(&mut self, rng: &mut Random) {
+        let count = self.edges.len();
+        if self.groups.is_empty() {
+            return;
+        }
+        if rng.random() {
+            let (group, ln_total) = self.choose(rng);
+            if rng.random::<f64>() * ((count + 1) as f64) < ln_total.exp() {
+                self.add(group);
+            }
+        } else if count > 0 {
+            self.remove(rng.random_range(0..count));
+            let (group, ln_total) = self.choose(rng);
+            if rng.random::<f64>() * ln_total.exp() >= count as f64 {
+                self.add(group);
+            }
+        }
+    }
+
+    fn add(&mut self, group: u32) {
+        let pools = &self.groups[group as usize].pools;
+        pools.iter().for_each(|pool| self.explainers[pool as usize] += 1);
+        self.unexplained.subtract(pools);
+        self.edges.push(group);
+    }
+
+    fn remove(&mut self, at: usize) {
+        for pool in &self.groups[self.edges.swap_remove(at) as usize].pools {
+            self.explainers[pool as usize] -= 1;
+            if self.explainers[pool as usize] == 0 {
+                self.unexplained.insert(pool);
+            }
+        }
+    }
+
+    /// Draws a group by its mass times the likelihood that it would add. Also gives the sum of those.
+    fn choose(&mut self, rng: &mut Random) -> (u32, f64) {
+        self.steps += 20;
+        if !self.remembered.contains_key(&self.unexplained) {
+            if self.entries > MOST_REMEMBERED {
+                self.forget();
+            }
+            let choices = self.choices();
+            self.entries += choices.groups.len() + 4;
+            self.remembered.insert(self.unexplained.clone(), choices);
+        }
+        let Choices { groups, ln_total } = &self.remembered[&self.unexplained];
+        let mark = rng.random::<f64>() * groups[groups.len() - 1].1;
+        (groups[groups.partition_point(|&(_, total)| total < mark).min(groups.len() - 1)].0, *ln_total)
+    }
+
+    fn choices(&mut self) -> Choices {
+        // With exact answers the new edge must explain every pool, so the pool with the fewest groups has them all.
+        let fewest = self.unexplained.iter().map(|pool| &self.inside[pool as usize]).min_by_key(|groups| groups.len());
+        let explained = |group: u32| (group, self.groups[group as usize].pools.common(&self.unexplained));
+        let counts: Vec<(u32, usize)> = match fewest.filter(|_| self.gain.is_none()) {
+            Some(groups) => groups.iter().copied().map(explained).collect(),
+            None => (0..self.groups.len() as u32).map(explained).collect(),
+        };
+        self.steps += counts.len();
+        let gain = self.gain.unwrap_or(CERTAIN);
+        let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(0);
+        // Groups that explain far fewer pools than the best weigh nothing.
+        let factors: Vec<f64> =
+            (0..=most).map(|short| (-gain * short as f64).exp()).take_while(|&factor| factor > 1e-12).collect();
+        let mut total = 0.0;
+        let weighed = counts.into_iter().filter_map(|(group, count)| {
+            total += self.groups[group as usize].mass * factors.get(most - count)?;
+            Some((group, total))
+        });
+        Choices { groups: weighed.collect(), ln_total: total.ln() + gain * most as f64 }
+    }
+
+    fn forget(&mut self) {
+        self.remembered.clear();
+        self.entries = 0;
+    }
+}

@@ -1,0 +1,282 @@
+//! The planner's memory: the open sets of each size with their prior weights, kept up answer by answer.
+//!
+//! It is a function of the answers in their order, so a planner that starts afresh ends up knowing the same.
+
+use rand::RngExt;
+use rustc_hash::FxHashSet;
+
+use super::draw::Region;
+use super::prior::{Example, Prior};
+use super::structure::Structure;
+use super::{Members, Random};
+use crate::evidence::{Evidence, Observation, OpenSets, Reach};
+use crate::lattice::search::{Cancel, Work};
+use crate::lattice::{Item, ItemSet};
+use crate::strategy::Halt;
+
+/// The most steps spent on listing the open sets of one size.
+const LISTING_STEPS: u64 = 30_000_000;
+/// Cleared sets kept as examples for each no and size.
+const EXAMPLES: usize = 12;
+/// Under noise the evidence weighs all answers anew each time, so a backlog is taken in this many at once.
+const NOISY_STRIDE: usize = 8;
+
+/// An open set.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub members: Members,
+    /// The number of open sets that it stands for: 1 when they are listed.
+    pub copies: f64,
+    /// The intensity of one of them, given the no-pools but not the yes-pools. Its chance is `1 - exp(-intensity)`.
+    pub intensity: f64,
+}
+
+impl Candidate {
+    pub fn chance(&self) -> f64 {
+        if self.intensity < 1e-3 { self.intensity } else { -(-self.intensity).exp_m1() }
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.copies * self.intensity
+    }
+}
+
+/// The open sets of one size.
+#[derive(Default)]
+pub struct Layer {
+    /// All of them, once they are few enough.
+    pub listed: Option<Vec<Candidate>>,
+    /// The number of answers at which to try listing them next.
+    next_try: usize,
+    /// Where the rolling refresh of their weights goes on.
+    cursor: usize,
+}
+
+pub struct Model {
+    /// The answers taken in so far.
+    past: Evidence,
+    /// For sizes from 1. Those beyond the depth stand for larger edges, and are never listed.
+    pub layers: Vec<Layer>,
+    pub prior: Prior,
+    structure: Structure,
+    edges: FxHashSet<Members>,
+    /// Edges confirmed since the weights were last refreshed.
+    fresh: Vec<Members>,
+    unfitted: usize,
+    most_listed: usize,
+}
+
+impl Model {
+    pub fn new(evidence: &Evidence, expected: &[f64], most_listed: usize) -> Self {
+        let rules = evidence.rules();
+        Self {
+            past: Evidence::new(rules.clone()),
+            layers: expected.iter().map(|_| Layer::default()).collect(),
+            prior: Prior::new(rules.items, expected),
+            structure: Structure::new(rules.items),
+            edges: FxHashSet::default(),
+            fresh: Vec::new(),
+            unfitted: 0,
+            most_listed,
+        }
+    }
+
+    /// Takes in the answers that are new.
+    pub fn catch_up(&mut self, evidence: &Evidence, rng: &mut Random, cancel: &Cancel) -> Result<(), Halt> {
+        let stride = if evidence.rules().noise.is_some() { NOISY_STRIDE } else { 1 };
+        let backlog = evidence.len() - self.past.len();
+        self.list(rng, cancel);
+        while self.past.len() < evidence.len() {
+            if cancel.is_raised() {
+                return Err(Halt::Cancelled);
+            }
+            let answers = (self.past.len()..evidence.len()).take(stride).map(|position| evidence.answer(position));
+            let answers =
+                answers.map(|answer| Observation { query: answer.query, pool: answer.pool.clone(), yes: answer.yes });
+            self.take_in(answers.collect(), rng);
+            self.list(rng, cancel);
+            // A backlog needs the weights only to pick examples, so it can do with older ones.
+            let left = evidence.len() - self.past.len();
+            if self.unfitted > self.prior.examples() / 1000 + left.min(self.past.len() / 4) {
+                self.prior.fit(rng);
+                self.unfitted = 0;
+            }
+        }
+        self.refresh(backlog);
+        Ok(())
+    }
+
+    /// Lists a size anew if `witness` is missing from it. Under noise a cleared set can open again.
+    pub fn admit(&mut self, witness: &ItemSet, rng: &mut Random, cancel: &Cancel) {
+        let members: Members = witness.iter().collect();
+        let Some(layer) = members.len().checked_sub(1).and_then(|at| self.layers.get_mut(at)) else { return };
+        if layer.listed.as_ref().is_some_and(|listed| listed.iter().all(|candidate| candidate.members != members)) {
+            *layer = Layer::default();
+            self.list(rng, cancel);
+        }
+    }
+
+    /// A weighted sample of the open sets of one size in a region.
+    pub fn sample(&self, region: &Region<'_>, size: usize, draws: usize, rng: &mut Random) -> Vec<Candidate> {
+        region.sample(size, draws, rng).into_iter().map(|(members, copies)| self.candidate(members, copies)).collect()
+    }
+
+    fn candidate(&self, members: Members, copies: f64) -> Candidate {
+        Candidate { intensity: self.intensity(&members), members, copies }
+    }
+
+    fn intensity(&self, members: &[Item]) -> f64 {
+        let ln_odds = self.prior.ln_odds(members.len(), &self.structure.features(members));
+        (ln_odds.min(5.0).exp() * self.survival(members)).ln_1p()
+    }
+
+    /// What the no-pools around an open set do to its odds: nothing, unless answers can be wrong.
+    fn survival(&self, members: &[Item]) -> f64 {
+        let against = || self.past.no_pools().supersets(members.iter().copied()).len() as f64;
+        self.past.bounds().map_or(1.0, |bounds| (-bounds.no * against()).exp())
+    }
+
+    fn take_in(&mut self, answers: Vec<Observation>, rng: &mut Random) {
+        let no_pools: Vec<ItemSet> =
+            answers.iter().filter(|answer| !answer.yes).map(|answer| answer.pool.clone()).collect();
+        let noisy = self.past.rules().noise.is_some();
+        self.unfitted += answers.len();
+        for pool in &no_pools {
+            self.learn_from_no(pool, rng);
+        }
+        let known = if noisy { 0 } else { self.past.edges().len() };
+        self.past.record(answers);
+        for pool in &no_pools {
+            self.structure.add_no(pool);
+            let past = &self.past;
+            let stays =
+                |members: &Members| !pool.contains_all(members) || noisy && !past.is_cleared(&members[..].into());
+            retain(&mut self.layers, stays);
+        }
+        for at in known..self.past.edges().len() {
+            let edge: Members = self.past.edges()[at].items.iter().collect();
+            if !edge.is_empty() && self.edges.insert(edge.clone()) {
+                self.learn_from_edge(edge);
+            }
+        }
+    }
+
+    fn learn_from_no(&mut self, pool: &ItemSet, rng: &mut Random) {
+        self.structure.settle();
+        let mut region = None;
+        for size in 1..=self.layers.len().min(pool.len()) {
+            let mut cleared = match &self.layers[size - 1].listed {
+                Some(listed) => {
+                    listed.iter().filter(|candidate| pool.contains_all(&candidate.members)).cloned().collect()
+                }
+                None => {
+                    let draws = 64 + 4 * self.edges.len().min(100);
+                    self.sample(region.get_or_insert_with(|| Region::new(&self.past, pool)), size, draws, rng)
+                }
+            };
+            let plain = self.prior.plain_chance(size);
+            for candidate in &mut cleared {
+                candidate.copies *= self.survival(&candidate.members);
+                self.structure.expose(&candidate.members, (candidate.copies * plain) as f32);
+            }
+            // Half the examples go by number and half by weight: both ends of the scale must be learned.
+            let (copies, mass) =
+                cleared.iter().fold((1e-300, 1e-300), |sum, one| (sum.0 + one.copies, sum.1 + one.mass()));
+            let mut credit: f64 = rng.random();
+            for candidate in &cleared {
+                let chance = (EXAMPLES as f64 / 2.0 * (candidate.copies / copies + candidate.mass() / mass)).min(1.0);
+                credit += chance;
+                if credit >= 1.0 {
+                    credit -= 1.0;
+                    let features = self.structure.features(&candidate.members);
+                    self.prior.add(Example { size, features, copies: candidate.copies / chance, is_edge: false });
+                }
+            }
+        }
+    }
+
+    fn learn_from_edge(&mut self, edge: Members) {
+        self.structure.settle();
+        if edge.len() <= self.layers.len() {
+            let size = edge.len();
+            self.prior.add(Example { size, features: self.structure.features(&edge), copies: 1.0, is_edge: true });
+            self.structure.expose(&edge, self.prior.plain_chance(size) as f32);
+        }
+        self.structure.add_edge(&edge, &self.past);
+        retain(self.layers.get_mut(edge.len() - 1..).unwrap_or_default(), |members| {
+            !edge.iter().all(|item| members.contains(item))
+        });
+        self.fresh.push(edge);
+    }
+
+    /// Lists the sizes whose open sets have become few enough.
+    fn list(&mut self, rng: &mut Random, cancel: &Cancel) {
+        let (answers, rules) = (self.past.len(), self.past.rules());
+        let mut region = None;
+        for size in 1..=self.layers.len().min(rules.depth) {
+            let layer = &mut self.layers[size - 1];
+            if layer.listed.is_some() || answers < layer.next_try {
+                continue;
+            }
+            layer.next_try = answers + 2 + answers / 32;
+            let region = region.get_or_insert_with(|| Region::new(&self.past, &ItemSet::full(rules.items)));
+            let most = self.most_listed * (1 + self.edges.len().min(200) / 40);
+            if region.sample(size, 64, rng).iter().map(|(_, copies)| copies).sum::<f64>() > most as f64 {
+                continue;
+            }
+            layer.next_try = answers + 4 + answers / 8;
+            if let Some(sets) = all_open(&self.past, size, 2 * most, cancel) {
+                self.structure.settle();
+                self.layers[size - 1].listed =
+                    Some(sets.into_iter().map(|members| self.candidate(members, 1.0)).collect());
+            }
+        }
+    }
+
+    /// Recomputes the weights that matter most, and as many of the others as `answers` new answers pay for.
+    fn refresh(&mut self, answers: usize) {
+        self.structure.settle();
+        let fresh = std::mem::take(&mut self.fresh);
+        let noisy = self.past.rules().noise.is_some();
+        let quota = if noisy || fresh.len() > 8 { usize::MAX } else { answers * 5000 };
+        for at in 0..self.layers.len() {
+            let Some(mut listed) = self.layers[at].listed.take() else { continue };
+            let (start, count) = (self.layers[at].cursor, listed.len());
+            for (turn, index) in (start.min(count)..count).chain(0..start.min(count)).enumerate() {
+                let candidate = &mut listed[index];
+                let shares_stem =
+                    |edge: &Members| candidate.members.iter().filter(|item| !edge.contains(item)).count() <= 1;
+                if turn < quota || candidate.intensity > 0.01 || fresh.iter().any(shares_stem) {
+                    candidate.intensity = self.intensity(&candidate.members);
+                }
+            }
+            self.layers[at].cursor = (start + quota.min(count)) % count.max(1);
+            self.layers[at].listed = Some(listed);
+        }
+    }
+}
+
+fn retain(layers: &mut [Layer], stays: impl Fn(&Members) -> bool) {
+    for listed in layers.iter_mut().filter_map(|layer| layer.listed.as_mut()) {
+        listed.retain(|candidate| stays(&candidate.members));
+        if listed.len() < listed.capacity() / 2 {
+            listed.shrink_to_fit();
+        }
+    }
+}
+
+/// Every open set of `size` items, unless they are more than `most` or take too long to find.
+fn all_open(evidence: &Evidence, size: usize, most: usize, cancel: &Cancel) -> Option<Vec<Members>> {
+    let mut search = OpenSets::new(evidence, size, Reach::All);
+    let mut work = Work::new(LISTING_STEPS, cancel);
+    let mut sets = Vec::new();
+    while let Some(set) = search.next(&mut work).ok()? {
+        if set.len() == size {
+            sets.push(set.iter().collect());
+        }
+        if sets.len() > most {
+            return None;
+        }
+    }
+    Some(sets)
+}

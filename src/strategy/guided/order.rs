@@ -1,0 +1,147 @@
+//! Pools are prefixes of an order of items. The order is optimised, but the place to cut it is chosen on samples
+//! that the optimisation never saw, because a pool fitted to a sample fits the sample and not the posterior.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::Random;
+use super::model::Candidate;
+use super::pack::{Aim, Load, Packer};
+use super::posterior::Posterior;
+use crate::lattice::{Item, ItemSet};
+
+/// Larger yes-pools are too unlikely to be rebuilt by chance to be worth the search's time.
+const LARGEST_AVOIDED: usize = 64;
+
+/// Items of which every prefix may be tested and holds no yes-pool.
+pub struct Order {
+    pub items: Vec<Item>,
+    /// For each item, the length of the shortest prefix that holds it; past the end if none does.
+    entry: Vec<u32>,
+}
+
+impl Order {
+    /// Takes `items` in turn, but for those that would break the rule.
+    pub fn new(posterior: &Posterior<'_>, items: impl IntoIterator<Item = Item>) -> Self {
+        let evidence = posterior.evidence;
+        let mut order = Self { items: Vec::new(), entry: vec![u32::MAX; evidence.rules().items] };
+        let mut pool = ItemSet::new();
+        for item in items {
+            if order.items.len() == evidence.rules().cap {
+                break;
+            } else if pool.contains(item) {
+                continue;
+            }
+            pool.insert(item);
+            if evidence.barriers().completed_by(item, &pool) || posterior.reacting.completed_by(item, &pool) {
+                pool.remove(item);
+            } else {
+                order.items.push(item);
+                order.entry[item as usize] = order.items.len() as u32;
+            }
+        }
+        order
+    }
+
+    /// The best pool around `core` for sets with these values, the most useful items first.
+    pub fn packed<'a>(
+        posterior: &Posterior<'_>,
+        valued: &[(&'a Candidate, f64)],
+        core: &ItemSet,
+        aim: Aim,
+        steps: usize,
+        rng: &mut Random,
+    ) -> Self {
+        let rules = posterior.evidence.rules();
+        let barred = posterior.evidence.barriers().sets().iter().chain(posterior.reacting.sets());
+        let barred = barred
+            .map(|set| set.iter().collect::<Vec<_>>())
+            .filter(|set| set.len() <= LARGEST_AVOIDED)
+            .collect::<Vec<_>>();
+        let loads = thinned(posterior, valued, rng);
+        let is_whole = loads.len() == valued.len() && posterior.lists_all();
+        let sets = loads.into_iter().chain(barred.iter().map(|set| (&set[..], Load::BARRED)));
+        let packed = Packer::new(rules.items, rules.cap, sets.map(|(set, load)| (set.iter().copied(), load)), rng)
+            .pack(core, aim, steps, rng);
+        // Where the search saw only a sample, the other items hold open sets too.
+        let mut others: Vec<Item> = if is_whole { Vec::new() } else { (0..rules.items as Item).collect() };
+        others.shuffle(rng);
+        Self::new(posterior, packed.into_iter().chain(others))
+    }
+
+    pub fn prefix(&self, length: usize) -> ItemSet {
+        self.items[..length].into()
+    }
+
+    /// The length of the shortest prefix that holds `members`; past the end if none does.
+    pub fn entry(&self, members: &[Item]) -> usize {
+        members.iter().map(|&item| self.entry[item as usize]).max().unwrap_or(0) as usize
+    }
+
+    /// For each length of prefix, the share of `worlds` in which it holds no edge of `sets`.
+    pub fn quiet_shares(&self, sets: &[Candidate], worlds: &[Vec<u32>]) -> Vec<f64> {
+        let mut firsts = vec![0; self.items.len() + 2];
+        for world in worlds {
+            let entries = world.iter().map(|&set| self.entry(&sets[set as usize].members));
+            firsts[entries.fold(self.items.len() + 1, usize::min)] += 1;
+        }
+        let mut quiet = worlds.len();
+        let share = |first: &usize| {
+            quiet -= first;
+            quiet as f64 / worlds.len() as f64
+        };
+        firsts[..=self.items.len()].iter().map(share).collect()
+    }
+
+    /// For each length of prefix, the chance that it holds no edge at all.
+    pub fn no_chances(&self, posterior: &Posterior<'_>, rng: &mut Random) -> Vec<f64> {
+        let mut chances = self.quiet_shares(&posterior.inside, &posterior.worlds);
+        let drawn = posterior.draw_outside(&self.prefix(self.items.len()), rng);
+        let mut entries: Vec<_> =
+            posterior.outside.iter().chain(&drawn).map(|set| (self.entry(&set.members), set)).collect();
+        entries.retain(|&(entry, _)| entry < chances.len());
+        entries.sort_unstable_by_key(|&(entry, _)| entry);
+        let (mut masses, mut entries) = (vec![0.0; posterior.shapes.len()], entries.into_iter().peekable());
+        let mut quiet = 1.0;
+        for (length, chance) in chances.iter_mut().enumerate() {
+            let mut changed = false;
+            while let Some((_, set)) = entries.next_if(|&(entry, _)| entry == length) {
+                masses[set.members.len() - 1] += set.mass();
+                changed = true;
+            }
+            if changed {
+                // The rates are uncertain, so the number of edges is negative binomial, not Poisson.
+                quiet = masses
+                    .iter()
+                    .zip(&posterior.shapes)
+                    .map(|(mass, shape)| (1.0 + mass / shape).powf(-shape))
+                    .product();
+            }
+            *chance *= quiet;
+        }
+        chances
+    }
+}
+
+/// The sets as loads for the search: the weighty ones, and a fair sample of the rest.
+fn thinned<'a>(
+    posterior: &Posterior<'_>,
+    valued: &[(&'a Candidate, f64)],
+    rng: &mut Random,
+) -> Vec<(&'a [Item], Load)> {
+    let (values, masses) =
+        valued.iter().fold((1e-300, 1e-300), |sum, (set, value)| (sum.0 + value, sum.1 + set.mass()));
+    let most = posterior.effort.pack_sets;
+    let mut credit: f64 = rng.random();
+    let sampled = |&(set, value): &(&'a Candidate, f64)| {
+        let share = (value / values).max(set.mass() / masses);
+        let chance = if valued.len() <= most { 1.0 } else { (share * most as f64).min(1.0) };
+        credit += chance;
+        (credit >= 1.0).then(|| {
+            credit -= 1.0;
+            let (mass, stray) = if posterior.is_small(set) { (set.mass(), 0.0) } else { (0.0, set.mass()) };
+            (&set.members[..], Load { value: value / chance, mass: mass / chance, stray: stray / chance, barred: 0.0 })
+        })
+    };
+    valued.iter().filter_map(sampled).collect()
+}

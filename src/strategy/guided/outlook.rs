@@ -1,0 +1,26 @@
+//! What the planner tells users of its beliefs.
+
+use super::posterior::Posterior;
+use super::{Random, entropy};
+use crate::lattice::{ItemSet, choose};
+use crate::strategy::Outlook;
+
+const MOST_SUSPECTS: usize = 200;
+const LEAST_CHANCE: f64 = 0.05;
+
+pub fn describe(posterior: &Posterior<'_>, rng: &mut Random) -> Outlook {
+    let rules = posterior.evidence.rules();
+    let drawn = posterior.glance_outside(rng);
+    let (mut edges, mut bits, mut covers) = (0.0, 0.0, vec![0.0; posterior.shapes.len() + 1]);
+    for set in posterior.inside.iter().chain(&posterior.outside).chain(&drawn).filter(|set| posterior.is_small(set)) {
+        edges += set.copies * set.chance();
+        bits += set.copies * entropy(set.chance());
+        covers[set.members.len()] += set.copies;
+    }
+    let covering = (0..).zip(covers).map(|(size, sets)| sets / choose(rules.cap, size).max(1.0)).fold(0.0, f64::max);
+    let mut suspects: Vec<(ItemSet, f64)> = posterior.suspects(LEAST_CHANCE);
+    suspects.truncate(MOST_SUSPECTS);
+    // Each edge also needs its own test, and a wrong answer takes about two more to outweigh.
+    let repeats = if rules.noise.is_some() { 2.0 } else { 1.0 };
+    Outlook { suspects, edges_left: edges, experiments_left: (repeats * (bits.max(covering) + edges)).max(1.0) }
+}

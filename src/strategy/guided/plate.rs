@@ -1,0 +1,243 @@
+//! Chooses a round of queries: tests of suspects, wells that tell different things, and what it takes to finish.
+
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use super::Random;
+use super::model::Candidate;
+use super::order::Order;
+use super::pack::Aim;
+use super::posterior::Posterior;
+use super::worlds::{Novelty, Worlds};
+use crate::lattice::ItemSet;
+use crate::lattice::search::Cancel;
+
+/// The worlds in which the state of every open set is followed through the round.
+const FOLLOWED: usize = 64;
+
+/// For each followed world, the no answers that a set still needs.
+type Needs = [u8; FOLLOWED];
+
+pub struct Plate<'a> {
+    posterior: &'a Posterior<'a>,
+    worlds: Worlds,
+    novelty: Novelty,
+    /// The open sets with their worth.
+    sets: Vec<(&'a Candidate, f64)>,
+    needs: Vec<Needs>,
+    /// The pending pools, then the chosen ones.
+    wells: Vec<ItemSet>,
+    capacity: usize,
+    /// The wells that it is worth spending to save a round.
+    round_price: f64,
+    cancel: &'a Cancel,
+}
+
+/// At most `count` pools to test beside the `pending` ones. In the `last` round only a direct test can confirm an edge.
+pub fn plan(
+    posterior: &Posterior<'_>,
+    pending: &[ItemSet],
+    count: usize,
+    last: bool,
+    cancel: &Cancel,
+    rng: &mut Random,
+) -> Vec<ItemSet> {
+    let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
+    let worlds = Worlds::new(posterior, rng);
+    let sets = posterior.valued(&drawn);
+    let mut plate = Plate {
+        posterior,
+        novelty: Novelty::new(worlds.len()),
+        needs: first_needs(posterior, &sets, &worlds),
+        worlds,
+        sets,
+        wells: Vec::new(),
+        capacity: pending.len() + count,
+        round_price: count as f64 * 1.0f64,
+        cancel,
+    };
+    pending.iter().for_each(|pool| plate.add(pool.clone(), rng));
+    let suspects = posterior.suspects(0.002);
+    let likely = suspects.partition_point(|&(_, chance)| chance >= if last { 0.1 } else { 0.35f64 });
+    plate.test(&suspects[..likely], rng);
+    plate.inform(rng);
+    let (more, finishing) = plate.worth_testing(&suspects, likely);
+    plate.cover(finishing, more, rng);
+    plate.test(&suspects[likely..likely + more], rng);
+    plate.insure(&suspects[..likely], rng);
+    plate.wells.split_off(pending.len())
+}
+
+fn first_needs(posterior: &Posterior<'_>, sets: &[(&Candidate, f64)], worlds: &Worlds) -> Vec<Needs> {
+    let holding = worlds.index(FOLLOWED);
+    let needs = |&(set, value): &(&Candidate, f64)| {
+        let (reacts, needed) = (holding.worlds_with_edge_in(&set.members), posterior.nos_needed(set));
+        std::array::from_fn(|world| if value == 0.0 || reacts >> world & 1 == 1 { 0 } else { needed })
+    };
+    sets.par_iter().map(needs).collect()
+}
+
+impl Plate<'_> {
+    fn room(&self) -> usize {
+        if self.cancel.is_raised() { 0 } else { self.capacity - self.wells.len() }
+    }
+
+    fn is_noisy(&self) -> bool {
+        self.posterior.evidence.rules().noise.is_some()
+    }
+
+    fn is_new(&self, pool: &ItemSet) -> bool {
+        (self.is_noisy() || !self.wells.contains(pool)) && self.posterior.evidence.implied(pool).is_none()
+    }
+
+    fn add(&mut self, pool: ItemSet, rng: &mut Random) {
+        let reactions = self.worlds.reactions(&pool);
+        let evidence = self.posterior.evidence;
+        let (mut cleared, mut set_back): (Needs, Needs) = ([0; FOLLOWED], [0; FOLLOWED]);
+        for world in (0..FOLLOWED).filter(|&world| !reactions[world]) {
+            match evidence.rules().noise.zip(evidence.bounds()) {
+                Some((noise, bounds)) if rng.random::<f64>() < noise.false_positive => {
+                    set_back[world] = (bounds.yes / bounds.no).round() as u8
+                }
+                _ => cleared[world] = 1,
+            }
+        }
+        for (_, needs) in self.sets.iter().zip(&mut self.needs).filter(|((set, _), _)| pool.contains_all(&set.members))
+        {
+            for world in 0..FOLLOWED {
+                needs[world] =
+                    needs[world].saturating_sub(cleared[world]).saturating_add(set_back[world] * needs[world].min(1));
+            }
+        }
+        self.novelty.add(&reactions);
+        self.wells.push(pool);
+    }
+
+    /// Tests each suspect on its own, as often as it takes to confirm it.
+    fn test(&mut self, suspects: &[(ItemSet, f64)], rng: &mut Random) {
+        for (set, chance) in suspects {
+            let needed = self.posterior.tests_needed(set);
+            let wanted = if *chance > 0.6f64 { needed } else { needed.min(1) };
+            for _ in self.wells.iter().filter(|well| *well == set).count()..wanted {
+                if self.room() > 0 {
+                    self.add(set.clone(), rng);
+                }
+            }
+        }
+    }
+
+    /// Under noise, spare wells repeat the direct tests, so that one false no does not cost a round.
+    fn insure(&mut self, suspects: &[(ItemSet, f64)], rng: &mut Random) {
+        let Some(noise) = self.posterior.evidence.rules().noise else { return };
+        let repeats = if noise.false_negative * self.round_price > 1.0 { 2 } else { 0 };
+        for (set, _) in std::iter::repeat_n(suspects, repeats).flatten() {
+            if self.room() > 0 && self.posterior.tests_needed(set) > 0 {
+                self.add(set.clone(), rng);
+            }
+        }
+    }
+
+    /// The open sets, each worth what `worth` makes of it, its value and its needs.
+    fn revalued(&self, worth: impl Fn(&Candidate, f64, &Needs) -> f64) -> Vec<(&Candidate, f64)> {
+        self.sets.iter().zip(&self.needs).map(|(&(set, value), needs)| (set, worth(set, value, needs))).collect()
+    }
+
+    /// Searches for a few pools side by side, each from a seed of its own.
+    fn orders(
+        &self,
+        valued: &[(&Candidate, f64)],
+        aim: Aim,
+        tries: usize,
+        steps: usize,
+        rng: &mut Random,
+    ) -> Vec<Order> {
+        let seeds: Vec<u64> = (0..tries).map(|_| rng.random()).collect();
+        let search =
+            |seed| Order::packed(self.posterior, valued, &ItemSet::new(), aim, steps, &mut Random::seed_from_u64(seed));
+        seeds.into_par_iter().map(search).collect()
+    }
+
+    /// Adds wells while their answers differ among the worlds in ways that the wells so far do not.
+    fn inform(&mut self, rng: &mut Random) {
+        let mut misses = 0;
+        while self.room() > 0 && misses < 2 {
+            let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
+            let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
+            let values: f64 = self.sets.iter().map(|(_, value)| value).sum::<f64>() + 1e-300;
+            let valued = self.revalued(|set, value, needs| {
+                let open = needs.iter().map(|&need| u32::from(need)).sum::<u32>() as f64 / FOLLOWED as f64;
+                if value == 0.0 { 0.0 } else { (open + 0.002) * (doubt(set) / doubts + 0.5f64 * value / values) }
+            });
+            let aim = Aim { caution: 1.0, curiosity: 2.0f64 };
+            let orders = self.orders(&valued, aim, 4, self.posterior.effort.pack_steps / 4, rng);
+            let best = orders
+                .par_iter()
+                .flat_map_iter(|order| {
+                    self.worlds.cuts(order).into_iter().map(move |(length, reactions)| (order, length, reactions))
+                })
+                .map(|(order, length, reactions)| (self.novelty.of(&reactions), order.prefix(length)))
+                .filter(|(_, pool)| self.is_new(pool))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .max_by(|a, b| a.0.total_cmp(&b.0));
+            match best {
+                Some((novelty, pool)) if novelty >= 0.03f64 => self.add(pool, rng),
+                _ => misses += 1,
+            }
+        }
+    }
+
+    /// How many of the less likely suspects to test for the chance of finishing in this round, and the followed
+    /// worlds in which the round would then have tested every edge.
+    fn worth_testing(&self, suspects: &[(ItemSet, f64)], likely: usize) -> (usize, Vec<usize>) {
+        let needed = self.worlds.suspects_needed(self.posterior, suspects);
+        let gain = |&more: &usize| {
+            let finishing = needed.iter().filter(|&&count| count <= likely + more).count();
+            self.round_price * finishing as f64 / needed.len() as f64 - more as f64
+        };
+        let spare = (suspects.len() - likely).min(self.room() * 3 / 4);
+        let more = (0..=spare).rev().max_by(|a, b| gain(a).total_cmp(&gain(b))).unwrap_or(0);
+        (more, (0..FOLLOWED).filter(|&world| needed[world] <= likely + more).collect())
+    }
+
+    /// Adds wells that should answer no, until the proof would be complete. Leaves `reserved` wells free.
+    fn cover(&mut self, finishing: Vec<usize>, reserved: usize, rng: &mut Random) {
+        // A round that can hardly be the last still does the bulk of the covering, for the next one's sake.
+        let hopeful = finishing.len() as f64 >= 0.15f64 * FOLLOWED as f64;
+        let counted: Needs = std::array::from_fn(|world| u8::from(!hopeful || finishing.contains(&world)));
+        let open =
+            |needs: &Needs| needs.iter().zip(&counted).map(|(&need, &counts)| u32::from(need * counts)).sum::<u32>();
+        let least = if hopeful { 1 } else { (0.5f64 * FOLLOWED as f64) as u32 };
+        let mut misses = 0;
+        while self.room() > reserved && misses < 2 {
+            let mut unfinished: Needs = [0; FOLLOWED];
+            for needs in self.needs.iter().filter(|needs| open(needs) >= least) {
+                (0..FOLLOWED).for_each(|world| unfinished[world] |= needs[world] * counted[world]);
+            }
+            let share = unfinished.iter().filter(|&&need| need > 0).count() as f64 / FOLLOWED as f64;
+            if share * self.round_price < 3.0f64.min(self.round_price / 4.0) {
+                break;
+            }
+            let valued = self
+                .revalued(|_, value, needs| if open(needs) >= least { value * f64::from(open(needs)) } else { 0.0 });
+            let aim = Aim { caution: 2.0f64, curiosity: 0.0 };
+            let cleared = |order: &Order| {
+                let quiet = self.worlds.quiet_shares(order);
+                let mut gains = vec![0.0; quiet.len() + 1];
+                valued.iter().for_each(|(set, value)| gains[order.entry(&set.members).min(quiet.len())] += value);
+                let mut total = 0.0;
+                let scores = quiet.iter().zip(gains).map(|(quiet, gain)| {
+                    total += gain;
+                    total * quiet.powf(aim.caution)
+                });
+                let (length, score) = scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+                Some((score, order.prefix(length))).filter(|(score, pool)| *score > 0.0 && self.is_new(pool))
+            };
+            let orders = self.orders(&valued, aim, 2, self.posterior.effort.pack_steps, rng);
+            match orders.iter().filter_map(cleared).max_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((_, pool)) => self.add(pool, rng),
+                None => misses += 1,
+            }
+        }
+    }
+}

@@ -1,0 +1,341 @@
+//! What the planner believes now: the open sets, weighed by the yes-pools too.
+//!
+//! Sets outside every unexplained yes-pool are independent of each other and keep their prior. Those inside are
+//! tied together, and are sampled by the chain.
+
+use rand::RngExt;
+use rustc_hash::FxHashMap;
+
+use super::Random;
+use super::chain::{Chain, Group};
+use super::draw::Region;
+use super::model::{Candidate, Model};
+use crate::evidence::Evidence;
+use crate::lattice::{Family, Item, ItemSet};
+
+/// The most yes-pools that the chain explains at once. The others wait for their turn.
+const MOST_POOLS: usize = 768;
+/// With this many yes-pools, their number says more about the rates of edges than the prior does.
+const POOLS_TO_REFIT: usize = 8;
+
+/// More suspects than this would not fit the largest round.
+const MOST_SUSPECTS: usize = 2048;
+
+/// How much work a posterior may take.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub worlds: usize,
+    /// Draws for each size that is not listed.
+    pub draws: usize,
+    pub chain_steps: usize,
+    /// Steps of the search for one pool, and the most sets that it weighs.
+    pub pack_steps: usize,
+    pub pack_sets: usize,
+}
+
+pub struct Posterior<'a> {
+    pub evidence: &'a Evidence,
+    /// The largest edges that are sought now. Larger ones only get in the way.
+    pub depth: usize,
+    /// The unexplained yes-pools, smallest first.
+    pub pools: Family,
+    /// Those of them that are known to react: a pool that holds one is wasted.
+    pub reacting: Family,
+    /// The open sets that lie in some of them. Their intensities are posterior ones.
+    pub inside: Vec<Candidate>,
+    pub outside: Vec<Candidate>,
+    /// Samples of the edges among `inside`.
+    pub worlds: Vec<Vec<u32>>,
+    /// For each pool, the expected number of edges within the depth in it.
+    pub small_edges: Vec<f64>,
+    /// The pools with no open set of any modelled size.
+    strays: usize,
+    /// For each size, the shape of the Gamma posterior of its rate, and the factor that the yes-pools put on it.
+    pub shapes: Vec<f64>,
+    factors: Vec<f64>,
+    model: &'a Model,
+    pub effort: Effort,
+}
+
+impl<'a> Posterior<'a> {
+    pub fn new(model: &'a Model, evidence: &'a Evidence, depth: usize, effort: Effort, rng: &mut Random) -> Self {
+        let sizes = model.layers.len();
+        let mut posterior = Self {
+            evidence,
+            depth,
+            pools: pools_to_explain(evidence),
+            reacting: Family::new(),
+            inside: Vec::new(),
+            outside: Vec::new(),
+            worlds: Vec::new(),
+            small_edges: Vec::new(),
+            strays: 0,
+            shapes: (1..=sizes).map(|size| model.prior.shape(size)).collect(),
+            factors: vec![1.0; sizes],
+            model,
+            effort,
+        };
+        let reacts =
+            |pool: &&ItemSet| evidence.rules().noise.is_none() || evidence.implied(pool).is_some_and(|(yes, _)| yes);
+        posterior.reacting = posterior.pools.sets().iter().filter(reacts).cloned().collect();
+        let reach = posterior.pools.sets().iter().fold(ItemSet::new(), |all, pool| all.union(pool));
+        for candidate in model.layers.iter().flat_map(|layer| layer.listed.iter().flatten()) {
+            let inside = reach.contains_all(&candidate.members) && posterior.is_inside(&candidate.members);
+            if inside { &mut posterior.inside } else { &mut posterior.outside }.push(candidate.clone());
+        }
+        posterior.draw_inside(rng);
+        posterior.explain(rng);
+        for candidate in &mut posterior.outside {
+            candidate.intensity *= posterior.factors[candidate.members.len() - 1];
+        }
+        posterior
+    }
+
+    /// A new sample of the open sets outside the yes-pools and within `pool`, for the sizes that are not listed.
+    pub fn draw_outside(&self, pool: &ItemSet, rng: &mut Random) -> Vec<Candidate> {
+        self.draw_share(pool, 1, rng)
+    }
+
+    /// A small sample of the same, from all items.
+    pub fn glance_outside(&self, rng: &mut Random) -> Vec<Candidate> {
+        self.draw_share(&ItemSet::full(self.evidence.rules().items), 16, rng)
+    }
+
+    /// Takes one of `shares` parts of the usual draws.
+    fn draw_share(&self, pool: &ItemSet, shares: usize, rng: &mut Random) -> Vec<Candidate> {
+        let sizes = self.unlisted();
+        if sizes.is_empty() {
+            return Vec::new();
+        }
+        let region = Region::new(self.evidence, pool);
+        let mut drawn: Vec<_> =
+            sizes.iter().flat_map(|&size| self.model.sample(&region, size, self.draws(size, shares), rng)).collect();
+        drawn.retain(|candidate| !self.is_inside(&candidate.members));
+        drawn.iter_mut().for_each(|candidate| candidate.intensity *= self.factors[candidate.members.len() - 1]);
+        drawn
+    }
+
+    pub fn is_small(&self, candidate: &Candidate) -> bool {
+        candidate.members.len() <= self.depth
+    }
+
+    /// Whether every open set within the depth is listed.
+    pub fn lists_all(&self) -> bool {
+        self.depth <= self.shapes.len() && self.model.layers.iter().take(self.depth).all(|layer| layer.listed.is_some())
+    }
+
+    /// Whether more yes-pools lack an explanation than wrong answers account for.
+    pub fn needs_larger_edges(&self) -> bool {
+        let wrong = self
+            .evidence
+            .rules()
+            .noise
+            .map_or(0.0, |noise| 3.0 + 2.0 * noise.false_positive * self.evidence.len() as f64);
+        self.strays as f64 > wrong
+    }
+
+    /// The sets with at least this chance of being an edge within the rules' depth, likeliest first.
+    pub fn suspects(&self, least: f64) -> Vec<(ItemSet, f64)> {
+        let rules = self.evidence.rules();
+        let sets = self.inside.iter().chain(&self.outside);
+        let mut likely: Vec<_> = sets.filter(|set| set.members.len() <= rules.depth && set.chance() >= least).collect();
+        likely.sort_by(|a, b| b.intensity.total_cmp(&a.intensity));
+        likely.into_iter().take(MOST_SUSPECTS).map(|set| (set.members[..].into(), set.chance())).collect()
+    }
+
+    /// The direct tests that a suspect still needs, if they all answer yes.
+    pub fn tests_needed(&self, suspect: &ItemSet) -> usize {
+        if self.evidence.implied(suspect).is_some() || !self.evidence.rules().allows(suspect) {
+            return 0;
+        }
+        let Some(bounds) = self.evidence.bounds() else { return 1 };
+        let direct = |pools: &Family| pools.supersets(suspect).iter().filter(|&at| pools.get(at) == suspect).count();
+        let ratio = bounds.ratio(direct(self.evidence.yes_pools()), direct(self.evidence.no_pools()));
+        ((bounds.react - ratio) / bounds.yes).ceil().max(1.0) as usize
+    }
+
+    /// The no answers that would clear a set.
+    pub fn nos_needed(&self, set: &Candidate) -> u8 {
+        let Some(bounds) = self.evidence.bounds() else { return 1 };
+        let around = |pools: &Family| pools.supersets(set.members.iter().copied()).len();
+        let ratio = bounds.ratio(around(&self.pools), around(self.evidence.no_pools()));
+        ((bounds.clear + ratio) / bounds.no).ceil().clamp(1.0, 50.0) as u8
+    }
+
+    /// All open sets, the `drawn` ones too, with the worth of clearing each. The sets of each size are worth the same
+    /// in all, so that the few small ones, which confirm edges, are not drowned by the many large ones.
+    pub fn valued<'b>(&'b self, drawn: &'b [Candidate]) -> Vec<(&'b Candidate, f64)> {
+        let sets = || self.inside.iter().chain(&self.outside).chain(drawn);
+        let mut counts = vec![0.0; self.shapes.len() + 1];
+        sets().for_each(|set| counts[set.members.len()] += set.copies);
+        let evenness = 0.7f64;
+        let worth: Vec<f64> = (0..)
+            .zip(counts)
+            .map(|(size, count)| if size <= self.depth { 1e6 * (count + 1.0f64).powf(-evenness) } else { 0.0 })
+            .collect();
+        sets().map(|set| (set, set.copies * worth[set.members.len()])).collect()
+    }
+
+    fn is_inside(&self, members: &[Item]) -> bool {
+        !self.pools.supersets(members.iter().copied()).is_empty()
+    }
+
+    fn unlisted(&self) -> Vec<usize> {
+        (1..).zip(&self.model.layers).filter(|(_, layer)| layer.listed.is_none()).map(|(size, _)| size).collect()
+    }
+
+    /// Sizes of which edges are likely get most of the draws.
+    fn draws(&self, size: usize, regions: usize) -> usize {
+        let most = self.unlisted().iter().map(|&size| self.shapes[size - 1]).fold(0.0, f64::max);
+        let share = (self.shapes[size - 1] / most).sqrt().max(0.1);
+        ((self.effort.draws as f64 * share) as usize / regions).max(12)
+    }
+
+    /// Samples the sizes that are not listed in each yes-pool, and where the newest ones overlap, since one edge
+    /// may explain them all. A set counts in the smallest of these regions that holds it.
+    fn draw_inside(&mut self, rng: &mut Random) {
+        let sizes = self.unlisted();
+        if sizes.is_empty() {
+            return;
+        }
+        let mut regions = self.pools.sets().to_vec();
+        let mut overlap = ItemSet::full(self.evidence.rules().items);
+        for answer in self.evidence.unexplained().rev().take(32) {
+            if overlap.common(answer.pool) >= sizes[0] {
+                overlap.intersect_with(answer.pool);
+                regions.push(overlap.clone());
+            }
+        }
+        regions.sort();
+        regions.dedup();
+        if self.evidence.rules().noise.is_none() {
+            regions.retain(|region| self.pools.sets().iter().any(|pool| region.is_subset(pool)));
+        }
+        let regions: Family = regions.into_iter().collect();
+        for (at, pool) in (0..).zip(regions.sets()) {
+            let region = Region::new(self.evidence, pool);
+            for &size in sizes.iter().filter(|&&size| size <= pool.len()) {
+                let mut drawn = self.model.sample(&region, size, self.draws(size, regions.len().div_ceil(2)), rng);
+                drawn.retain(|candidate| {
+                    regions.supersets(candidate.members.iter().copied()).first() == Some(at)
+                        && self.is_inside(&candidate.members)
+                });
+                self.inside.append(&mut drawn);
+            }
+        }
+    }
+
+    /// Runs the chain, and turns the intensities of `inside` from prior into posterior ones.
+    fn explain(&mut self, rng: &mut Random) {
+        let (groups, members) = self.group();
+        let depth = self.depth;
+        let explicable = groups.iter().fold(ItemSet::new(), |all, group| all.union(&group.pools));
+        self.strays = self.pools.len() - explicable.len();
+        let gain = self.evidence.bounds().map(|bounds| bounds.yes);
+        let mut chain = Chain::new(groups, self.pools.len(), gain);
+        chain.restart(rng);
+        if self.pools.len() >= POOLS_TO_REFIT {
+            self.refit_rates(&mut chain, rng);
+        }
+        let Effort { worlds, chain_steps, .. } = self.effort;
+        let mut visits = vec![0.0; chain.groups.len()];
+        let (sweeps, runs) = if self.pools.len() >= POOLS_TO_REFIT { (8, 8) } else { (2, 1) };
+        for world in 0..worlds {
+            if world % worlds.div_ceil(runs) == 0 {
+                chain.restart(rng);
+                sweep(&mut chain, sweeps * worlds / runs / 4, chain_steps / runs / 4, rng);
+            }
+            sweep(&mut chain, sweeps, chain_steps / worlds, rng);
+            chain.edges.iter().for_each(|&group| visits[group as usize] += 1.0 / worlds as f64);
+            let draw = |&group: &u32| {
+                let totals = &members[group as usize];
+                let mark = rng.random::<f64>() * totals[totals.len() - 1].1;
+                totals[totals.partition_point(|&(_, total)| total < mark).min(totals.len() - 1)].0
+            };
+            self.worlds.push(chain.edges.iter().map(draw).collect());
+        }
+        self.small_edges = vec![0.0; self.pools.len()];
+        for ((group, members), &visits) in chain.groups.iter().zip(&members).zip(&visits) {
+            if group.size <= depth {
+                group.pools.iter().for_each(|pool| self.small_edges[pool as usize] += visits);
+            }
+            let total = members[members.len() - 1].1;
+            // A yes never makes a set less likely than its prior, which is all there is to go by for rare groups.
+            let expected = visits.max(group.mass);
+            for &(at, _) in members {
+                let candidate = &mut self.inside[at as usize];
+                let copies = candidate.copies.max(1.0);
+                let count = expected * candidate.mass() / total / copies;
+                // The chain may hold a likely set twice over; only the first is what the yes-pools forced.
+                let prior = candidate.intensity * self.factors[group.size - 1];
+                candidate.intensity = prior - (-(count - prior).clamp(0.0, 0.999)).ln_1p();
+                candidate.copies = copies;
+            }
+        }
+    }
+
+    /// The groups, and for each its sets with running totals of their masses.
+    fn group(&self) -> (Vec<Group>, Vec<Vec<(u32, f64)>>) {
+        let (mut groups, mut members): (Vec<Group>, Vec<Vec<(u32, f64)>>) = Default::default();
+        let mut index: FxHashMap<(ItemSet, usize), usize> = FxHashMap::default();
+        for (at, candidate) in (0..).zip(&self.inside) {
+            let (pools, size) = (self.pools.supersets(candidate.members.iter().copied()), candidate.members.len());
+            let group = *index.entry((pools, size)).or_insert_with_key(|(pools, _)| {
+                groups.push(Group { pools: pools.clone(), size, mass: 1e-300 });
+                members.push(Vec::new());
+                groups.len() - 1
+            });
+            groups[group].mass += candidate.mass();
+            members[group].push((at, groups[group].mass));
+        }
+        (groups, members)
+    }
+
+    /// Fits each size's rate to the edges that the chain needs, by expectation–maximisation.
+    fn refit_rates(&mut self, chain: &mut Chain, rng: &mut Random) {
+        const PASSES: usize = 4;
+        const SAMPLES: usize = 16;
+        let mut masses = vec![0.0; self.shapes.len()];
+        chain.groups.iter().for_each(|group| masses[group.size - 1] += group.mass);
+        let mut counts = Vec::new();
+        for _ in 0..PASSES {
+            counts = vec![0.0; self.shapes.len()];
+            for _ in 0..SAMPLES {
+                sweep(chain, 8, self.effort.chain_steps / (4 * PASSES * SAMPLES), rng);
+                chain
+                    .edges
+                    .iter()
+                    .for_each(|&group| counts[chain.groups[group as usize].size - 1] += 1.0 / SAMPLES as f64);
+            }
+            let fitted = |at: usize| (self.shapes[at] + counts[at]) / (self.shapes[at] + masses[at]);
+            let factors: Vec<f64> = (0..masses.len()).map(fitted).collect();
+            chain.rescale(&factors.iter().zip(&self.factors).map(|(new, old)| new / old).collect::<Vec<_>>());
+            self.factors = factors;
+        }
+        self.shapes.iter_mut().zip(counts).for_each(|(shape, count)| *shape += count);
+    }
+}
+
+/// Moves each edge about `times` times, or as often as `steps` allow.
+fn sweep(chain: &mut Chain, times: usize, steps: usize, rng: &mut Random) {
+    let end = chain.steps + steps;
+    for _ in 0..2 * times * (chain.edges.len() + 1) {
+        chain.step(rng);
+        if chain.steps > end {
+            break;
+        }
+    }
+}
+
+/// With exact answers, a yes-pool that holds another says nothing more.
+fn pools_to_explain(evidence: &Evidence) -> Family {
+    let mut all: Vec<&ItemSet> = evidence.unexplained().rev().take(4 * MOST_POOLS).map(|answer| answer.pool).collect();
+    all.sort_by_cached_key(|pool| pool.len());
+    let mut pools = Family::new();
+    for pool in all {
+        if pools.len() < MOST_POOLS && (evidence.rules().noise.is_some() || !pools.has_subset_of(pool)) {
+            pools.push(pool.clone());
+        }
+    }
+    pools
+}
