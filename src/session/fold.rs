@@ -164,6 +164,12 @@ impl Session {
     fn change(&mut self, settings: &Settings) -> Result<(), Refusal> {
         self.rules = settings.rules(&self.items)?;
         let old = std::mem::replace(&mut self.settings, settings.clone());
+        // A ban must reach the control wells of a plate that has not been run yet.
+        for number in self.open_rounds().map(|round| round.number).collect::<Vec<_>>() {
+            if let Some(layout) = &mut self.rounds[number as usize - 1].layout {
+                layout.positive.take_if(|pool| !self.rules.allows(pool));
+            }
+        }
         if self.is_blocked_by_failures() {
             self.failures.clear();
             self.reread();
@@ -178,9 +184,9 @@ impl Session {
     }
 
     fn issue(&mut self, pools: &[(Purpose, ItemSet)], layout: Option<&Layout>) {
-        self.waiting.clear();
         self.saturated = pools.is_empty();
         if pools.is_empty() {
+            self.waiting.clear();
             return;
         }
         let (number, first) = (self.rounds.len() as u32 + 1, self.next_query());

@@ -1,1 +1,7 @@
 //! Checks of the answers against what the session assumes.
+
+mod clashes;
+mod error_rates;
+
+pub use clashes::{Lab, Step, resolve};
+pub use error_rates::{Excess, excess_errors};
