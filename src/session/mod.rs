@@ -29,7 +29,7 @@ pub use plan::Planner;
 pub use plate::{Layout, Plate, PlateSize, Source, Well};
 pub use query::{Answer, Purpose, Query, Reading, Round};
 pub use request::{Experiment, NewSession, Patch, merge};
-pub use result::Hypergraph;
+pub use result::Findings;
 pub use settings::{Budget, Depth, ErrorRates, Settings, StrategyName};
 pub use state::{Progress, Shown, State, Status, Summary};
 

@@ -9,13 +9,12 @@ use utoipa::ToSchema;
 use super::entry::{Basis, Conclusion};
 use super::state::Masking;
 use super::{Halt, Named, Session};
-use crate::evidence::{Edge, QueryId};
+use crate::evidence::{Coverage, Edge, QueryId};
 use crate::lattice::ItemSet;
-use crate::strategy::Outlook;
+use crate::strategy::{Outlook, guided};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-#[schema(as = Findings)]
-pub struct Hypergraph {
+pub struct Findings {
     pub complete: bool,
     /// Why it is complete.
     #[schema(required)]
@@ -96,6 +95,8 @@ pub struct Cleared {
     pub size: usize,
     /// The share of the sets of this size that are no longer open.
     pub share: f64,
+    /// Whether every set was counted. Otherwise the share is from a sample.
+    pub exact: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
@@ -137,7 +138,7 @@ impl Session {
     }
 
     /// The result so far. For a session that is not complete, it can take as long as a plan.
-    pub fn hypergraph(&self) -> Hypergraph {
+    pub fn findings(&self) -> Findings {
         let named = |set: &ItemSet| self.items.named(set.clone());
         let basis = self.conclusion().map(|conclusion| conclusion.basis);
         let outlook = basis.is_none().then(|| self.outlook());
@@ -146,11 +147,12 @@ impl Session {
             evidence: Citations { yes, no },
             probability,
         };
+        let cleared = |Coverage { size, share, exact }| Cleared { size, share, exact };
         let suspects = |outlook: &Outlook| {
             let open = outlook.suspects.iter().filter(|(set, _)| self.evidence().is_open(set));
             open.map(|(set, probability)| Suspect { items: named(set), probability: *probability }).collect()
         };
-        Hypergraph {
+        Findings {
             complete: basis.is_some(),
             complete_by: basis,
             complete_up_to: self.progress().complete_up_to,
@@ -163,7 +165,7 @@ impl Session {
             maskers: self.maskings(),
             assumes: self.assumptions(basis),
             suspects: outlook.as_ref().map(suspects),
-            cleared: basis.is_none().then(Vec::new),
+            cleared: basis.is_none().then(|| self.evidence().cleared_shares().into_iter().map(cleared).collect()),
             remaining: outlook
                 .map(|outlook| Remaining { edges: outlook.edges_left, experiments: outlook.experiments_left }),
         }
@@ -185,7 +187,7 @@ impl Session {
         let answers = self.evidence().len();
         let kept = self.outlook.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kept.filter(|(behind, _)| *behind == answers).map(|(_, outlook)| outlook).unwrap_or_else(|| {
-            let outlook = Outlook::default();
+            let outlook = guided::outlook(self.evidence(), self.seed);
             self.keep_outlook(outlook.clone());
             outlook
         })

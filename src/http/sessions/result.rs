@@ -1,0 +1,67 @@
+//! The result, as JSON or as a file.
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+
+use crate::formats::export::{self, Format};
+use crate::http::{Json, Path, Problem, Query, Viewer};
+use crate::service::{Service, Snapshot};
+use crate::session::{Findings, Status};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Export {
+    /// Exports the confirmed edges in place of the JSON.
+    #[param(inline, nullable = false)]
+    format: Option<Format>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Hypergraph {
+    #[serde(flatten)]
+    findings: Findings,
+    /// The edges as a formula, such as `(HCl & bleach) | (sodium & water)`.
+    dnf: String,
+}
+
+/// Read the result
+///
+/// At any time. Each edge comes with the queries that prove it. Until the session is complete, the result also has
+/// suspects, the share of each size that is cleared, and an estimate of what remains.
+#[utoipa::path(get, path = "/sessions/{id}/hypergraph", tag = "sessions", params(("id" = Uuid, Path), Export),
+    responses((status = 200, description = "The result", content(
+        (Hypergraph = "application/json"),
+        (String = "text/csv"),
+        (String = "text/vnd.graphviz"),
+        (String = "image/svg+xml"),
+        (String = "text/plain"),
+    ))))]
+pub async fn get_hypergraph(
+    State(service): State<Service>,
+    Viewer(caller): Viewer,
+    Path(id): Path<Uuid>,
+    Query(Export { format }): Query<Export>,
+) -> Result<Response, Problem> {
+    let session = service.read(&caller, id).await?;
+    Ok(service.compute(&caller, move |_| render(&session, format)).await?)
+}
+
+fn render(session: &Snapshot, format: Option<Format>) -> Response {
+    let (items, edges) = (session.items().names(), &session.edges());
+    let Some(format) = format else {
+        return Json(Hypergraph { findings: session.findings(), dnf: export::dnf(items, edges) }).into_response();
+    };
+    let file = format.write(&export::Hypergraph {
+        name: session.settings().name.as_deref(),
+        items,
+        edges,
+        complete: session.status() == Status::Complete,
+        complete_up_to: session.progress().complete_up_to,
+    });
+    ([(header::CONTENT_TYPE, file.media_type)], file.bytes).into_response()
+}
