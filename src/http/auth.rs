@@ -17,6 +17,12 @@ pub async fn authenticate(
 ) -> Result<Response, Problem> {
     let caller = service.admit(bearer(request.headers())?).await?;
     tracing::Span::current().record("caller", &caller.name);
+    // The service checks again. Here, another team's session is refused before a body is read for it.
+    if let Some(id) =
+        request.uri().path().strip_prefix("/sessions/").and_then(|rest| rest.split('/').next()?.parse().ok())
+    {
+        service.check_access(&caller, id).await?;
+    }
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }

@@ -26,6 +26,10 @@ pub struct Slot {
 }
 
 impl Service {
+    pub async fn check_access(&self, caller: &Caller, id: Uuid) -> Result<(), Error> {
+        self.slot(caller, id).await.map(drop)
+    }
+
     pub(super) async fn slot(&self, caller: &Caller, id: Uuid) -> Result<Arc<Slot>, Error> {
         let cached = lock(&self.0.cache).get_mut(&id).map(|(slot, used)| {
             *used = Instant::now();

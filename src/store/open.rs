@@ -152,3 +152,38 @@ async fn postgres_pool(options: &PgConnectOptions) -> sqlx::Result<PgPool> {
     });
     pool.connect_with(options).await
 }
+
+#[cfg(test)]
+mod tests {
+    use sqlx::SqlSafeStr;
+    use sqlx::migrate::{Migration, MigrationType};
+
+    use super::*;
+
+    /// The migrations of a release that is yet to come.
+    fn later_release() -> Migrator {
+        let sql = "ALTER TABLE tokens ADD COLUMN note TEXT".into_sql_str();
+        let added = Migration::new(latest(&MIGRATIONS) + 1, "note".into(), MigrationType::Simple, sql, false);
+        Migrator::with_migrations(MIGRATIONS.iter().cloned().chain([added]).collect())
+    }
+
+    #[tokio::test]
+    async fn a_file_is_copied_before_a_migration_and_then_refused_untouched_by_the_older_release() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lab.db");
+        let copy = folder.path().join(format!("lab.db.format-{}", latest(&MIGRATIONS)));
+        let location = Location::Sqlite(path.clone());
+        for _ in 0..2 {
+            Store::open(&location).await.unwrap().close().await;
+        }
+        assert!(!copy.exists());
+
+        Store::open_with(&location, &later_release(), Use::Shared).await.unwrap().close().await;
+        assert!(copy.exists());
+        Store::open(&Location::Sqlite(copy)).await.unwrap().close().await;
+
+        let before = fs::read(&path).unwrap();
+        assert!(matches!(Store::open(&location).await, Err(Error::Newer { .. })));
+        assert_eq!(fs::read(&path).unwrap(), before);
+    }
+}

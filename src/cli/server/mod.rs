@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 pub use data::local_token;
 pub use running::Running;
-pub use serve::Serve;
+pub use serve::{Serve, local_server};
 
 use data::Data;
 use serve::Listen;

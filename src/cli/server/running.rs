@@ -1,6 +1,6 @@
 //! A server inside this process.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::Path;
 use std::time::Duration;
 
@@ -66,7 +66,7 @@ impl Running {
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server = axum::serve(listener, crate::http::router(service.clone(), config.origins).into_make_service());
         let task = runtime.spawn(server.with_graceful_shutdown(service.closing()).into_future());
-        Ok(Self { url: local_url(address), token, address, service, tasks: Some((runtime, task)) })
+        Ok(Self { url: local_url(&address.to_string()), token, address, service, tasks: Some((runtime, task)) })
     }
 
     /// A link that signs one browser in to the dashboard. Show it on a terminal, never in a log.
@@ -124,9 +124,10 @@ fn prepare_process() -> std::io::Result<()> {
 }
 
 /// A listener on every interface is reached through loopback.
-pub fn local_url(mut address: SocketAddr) -> String {
-    if address.ip().is_unspecified() {
-        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+pub fn local_url(listen: &str) -> String {
+    match listen.parse() {
+        Ok(SocketAddr::V4(any)) if any.ip().is_unspecified() => format!("http://127.0.0.1:{}", any.port()),
+        Ok(SocketAddr::V6(any)) if any.ip().is_unspecified() => format!("http://[::1]:{}", any.port()),
+        _ => format!("http://{listen}"),
     }
-    format!("http://{address}")
 }

@@ -7,13 +7,21 @@ use axum::http::{HeaderValue, Uri};
 use tracing_subscriber::EnvFilter;
 
 use super::data::{self, ADMIN_TOKEN, Data};
-use super::running::{Config, Running};
+use super::running::{Config, Running, local_url};
 use crate::service::{AdminToken, Limits};
+
+const LISTEN: &str = "HYPERPROBE_LISTEN";
+const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
+
+/// The URL of a server that runs on this machine with this process's environment.
+pub fn local_server() -> String {
+    local_url(&std::env::var(LISTEN).unwrap_or_else(|_| DEFAULT_LISTEN.into()))
+}
 
 #[derive(clap::Args)]
 pub struct Listen {
     /// The server's address and port
-    #[arg(long, env = "HYPERPROBE_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    #[arg(long, env = LISTEN, default_value = DEFAULT_LISTEN, value_name = "ADDRESS")]
     pub listen: String,
 }
 

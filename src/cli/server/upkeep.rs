@@ -1,6 +1,5 @@
 //! Looking after a server and its data.
 
-use std::net::ToSocketAddrs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,8 +11,7 @@ use crate::service::AdminToken;
 use crate::store::{self, Copied, Location};
 
 pub fn health(listen: &str) -> Result<()> {
-    let address = listen.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
-    let url = local_url(address.with_context(|| format!("{listen} is not an address with a port"))?);
+    let url = local_url(listen);
     let agent = ureq::Agent::config_builder().proxy(None).timeout_global(Some(Duration::from_secs(5))).build();
     agent.new_agent().get(format!("{url}/readyz")).call().with_context(|| format!("{url} is not ready"))?;
     println!("{url} is ready");

@@ -1,0 +1,75 @@
+//! Limits, and fairness between teams.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+use serde_json::json;
+
+use crate::common::{ADMIN_TOKEN, Server};
+use crate::{eventually, lab, metric, study};
+
+#[test]
+fn a_body_over_the_limit_is_refused_however_it_is_sent() {
+    let server = Server::with(&[("HYPERPROBE_MAX_BODY_MIB", "1")]);
+    let padded = |length: usize| format!("{}{}", study(), " ".repeat(length - study().to_string().len()));
+    server.upload("/sessions", padded(1 << 20)).expect(201);
+    server.upload("/sessions", padded((1 << 20) + 1)).refused(413, "1 MiB");
+    server.upload("/sessions", padded(40 << 20)).refused(413, "1 MiB");
+
+    let endless = format!("Transfer-Encoding: chunked\r\n\r\n200000\r\n{}\r\n", " ".repeat(2 << 20));
+    for rest in ["Content-Length: 99999999999\r\n\r\n", &endless] {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        write!(stream, "POST /sessions HTTP/1.1\r\nHost: lab\r\nAuthorization: Bearer {ADMIN_TOKEN}\r\n{rest}")
+            .unwrap();
+        let status = BufReader::new(stream).lines().next().unwrap().unwrap();
+        assert!(status.contains("413"), "{status}");
+    }
+}
+
+#[test]
+fn a_team_over_its_rate_waits_and_others_do_not() {
+    let server = Server::with(&[("HYPERPROBE_MAX_RATE", "4")]);
+    let (greedy, modest) = (server.member("greedy", "viewer"), server.member("modest", "viewer"));
+    let refusal = (0..1000).map(|_| greedy.get("/me")).find(|reply| reply.status != 200).unwrap();
+    assert_eq!(refusal.header("retry-after"), "1");
+    refusal.refused(429, "4 requests a second");
+    modest.get("/me").expect(200);
+    eventually(|| greedy.get("/me").status == 200);
+}
+
+#[test]
+fn a_team_has_a_limit_of_sessions_and_of_streams() {
+    let server = Server::with(&[("HYPERPROBE_MAX_SESSIONS", "1"), ("HYPERPROBE_MAX_STREAMS", "1")]);
+    let (path, _) = server.create(study());
+    server.post("/sessions", study()).refused(429, "limit of 1 sessions");
+    server.member("other", "operator").create(study());
+
+    let events = format!("{path}/events");
+    let stream = server.open("GET", &events, &[], b"").unwrap();
+    server.get(&events).refused(429, "limit of 1 event streams");
+    drop(stream);
+    eventually(|| server.open("GET", &events, &[], b"").unwrap().status() == 200);
+
+    server.post(&format!("{path}/cancel"), json!({})).ok();
+    server.delete(&path).expect(204);
+    server.create(study());
+}
+
+#[test]
+fn idle_sessions_and_those_too_many_leave_memory_and_come_back() {
+    for (setting, kept) in [("HYPERPROBE_IDLE_SECONDS", 0.0), ("HYPERPROBE_MAX_LOADED", 1.0)] {
+        let server = Server::with(&[(setting, "1")]);
+        let sessions = [(); 3].map(|()| server.create(study()));
+        // The gauge is set at each sweep, so it may still show the time before these sessions.
+        eventually(|| {
+            metric(&server, "sessions_loaded") == kept && {
+                std::thread::sleep(std::time::Duration::from_millis(600));
+                metric(&server, "sessions_loaded") == kept
+            }
+        });
+        let (path, state) = &sessions[0];
+        assert_eq!(server.get(path).ok()["queries"], state["queries"]);
+        assert_eq!(metric(&server, "session_loads_total"), 1.0);
+        lab().finish(&server, path);
+    }
+}

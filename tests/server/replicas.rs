@@ -1,0 +1,64 @@
+//! Two servers on one database.
+
+use serde_json::json;
+
+use crate::database::Database;
+use crate::durability::race_to_answer;
+use crate::events::Stream;
+use crate::{answered, lab, metric, study};
+
+on_both_databases!(
+    replicas_take_turns_on_a_session,
+    the_database_decides_a_race,
+    events_deletions_and_revocations_reach_the_other_replica,
+    a_plan_that_was_left_unmade_is_taken_over,
+);
+
+fn replicas_take_turns_on_a_session(database: &Database) {
+    let servers = [database.server(), database.server()];
+    let (path, mut state) = servers[0].create(study());
+    while state["status"] == "running" {
+        state = lab().step(&servers[answered(&state) as usize % 2], &state);
+    }
+    assert_eq!(lab().finish(&servers[0], &path), lab().finish(&servers[1], &path));
+    assert_eq!(servers.map(|server| metric(&server, "session_loads_total")), [0.0, 1.0], "each folds only the news");
+}
+
+fn the_database_decides_a_race(database: &Database) {
+    let (first, second) = (database.server(), database.server());
+    (0..20).for_each(|_| race_to_answer(&[&first, &second]));
+}
+
+fn events_deletions_and_revocations_reach_the_other_replica(database: &Database) {
+    let (first, second) = (database.server(), database.server());
+    let member = second.with_token(first.member("default", "viewer").token.as_deref());
+    let (path, _) = first.create(study());
+    member.get(&path).expect(200);
+    let mut stream = Stream::open(&member, &path, &[]);
+    let end = lab().run(&first, &path);
+    assert_eq!(stream.until(|event| event["status"] == "complete")["progress"], end["progress"]);
+
+    first.delete(&path).expect(204);
+    member.get(&path).refused(404, "no session");
+    second.post(&format!("{path}/answer"), json!({"query_id": 1, "answer": true})).refused(404, "no session");
+    assert_eq!(stream.event()["event"], "deleted");
+
+    first.delete(&format!("/tokens/{}", member.get("/me").ok()["id"].as_str().unwrap())).expect(204);
+    member.get("/me").expect(401);
+}
+
+fn a_plan_that_was_left_unmade_is_taken_over(database: &Database) {
+    let mut first = database.server();
+    let [(asked, _), (watched, _)] = [(); 2].map(|()| first.create(study()));
+    first.kill();
+    // As if it had died before it stored the first plans.
+    database.execute(
+        r#"DELETE FROM entries WHERE seq > 1;
+           UPDATE sessions SET version = 1, status = 'planning', summary = replace(summary, '"running"', '"planning"')"#,
+    );
+    let second = database.server();
+    lab().finish(&second, &asked);
+    let mut stream = Stream::open(&second, &watched, &[]);
+    assert_eq!(stream.until(|_| true)["status"], "planning");
+    assert_eq!(stream.until(|_| true)["status"], "running");
+}
