@@ -56,11 +56,7 @@ paths:
       operationId: get_metrics
       responses:
         '200':
-          description: OpenMetrics text
-          content:
-            application/openmetrics-text:
-              schema:
-                type: string
+          description: The metrics, as `application/openmetrics-text`
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '403':
@@ -92,6 +88,502 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - {}
+  /sessions:
+    get:
+      tags:
+      - sessions
+      summary: List sessions
+      description: Summaries, newest first.
+      operationId: list_sessions
+      parameters:
+      - name: search
+        in: query
+        description: Part of the name, in any letter case.
+        required: false
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Status'
+      - name: team
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: By default 100.
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    post:
+      tags:
+      - sessions
+      summary: Start a session
+      description: Answers with the state, which holds the first queries. A setting that the strategy cannot honour is refused.
+      operationId: create_session
+      parameters:
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      - name: Idempotency-Key
+        in: header
+        description: Makes a retry safe
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSession'
+        required: true
+      responses:
+        '201':
+          description: The state
+          headers:
+            Location:
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/merge:
+    post:
+      tags:
+      - reasoning
+      summary: Merge sessions
+      description: |-
+        Starts a session that knows what all of these know, and leaves them as they are. Items are matched by name. It
+        keeps every ban and the smallest cap, and drops `max_edges`, `budget` and `plate`. Answers that clash show as
+        `contradictions`. Different `error_rates` are a 409.
+      operationId: merge_sessions
+      parameters:
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      - name: Idempotency-Key
+        in: header
+        description: Makes a retry safe
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Merger'
+        required: true
+      responses:
+        '201':
+          description: The state
+          headers:
+            Location:
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}:
+    get:
+      tags:
+      - sessions
+      summary: Read a session
+      description: The state and the settings.
+      operationId: get_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      - name: If-None-Match
+        in: header
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The session
+          headers:
+            ETag:
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionDetail'
+        '304':
+          description: It still has that ETag
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    delete:
+      tags:
+      - sessions
+      summary: Delete a session
+      description: Removes it with its log, for good. It must be complete or cancelled.
+      operationId: delete_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '204':
+          description: It is gone
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    patch:
+      tags:
+      - sessions
+      summary: Change settings
+      description: |-
+        Any but `items`, `seed` and `observations`. Every answer is kept, and an open query that a new limit rules out is
+        withdrawn. `forbid` and `allow` change the list of forbidden mixtures, which is never replaced whole.
+      operationId: change_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Patch'
+        required: true
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/answer:
+    post:
+      tags:
+      - sessions
+      summary: Answer queries
+      description: |-
+        A 200 means that the answers are on disk. The same answer again changes nothing, and a different one is a 409. A
+        yes or no replaces "failed", and is taken even for a query that was withdrawn. A round may be answered in parts,
+        and the next is planned when it is all in. `{}` only polls.
+      operationId: answer_queries
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Answers'
+        required: true
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/cancel:
+    post:
+      tags:
+      - sessions
+      summary: Cancel a session
+      description: Stops it for good and keeps what it found. Answers that come later are still taken.
+      operationId: cancel_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/claims:
+    post:
+      tags:
+      - sessions
+      summary: Claim queries for a station
+      description: |-
+        No other station gets them until the lease runs out. Asking again returns the same ones and renews the lease.
+        When none is free, an extra round is planned around the pending ones. `running` with no queries means that nothing
+        is worth asking until other stations have answered.
+      operationId: claim_queries
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Claim'
+        required: true
+      responses:
+        '200':
+          description: The state, with only this station's queries
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/curve:
+    get:
+      tags:
+      - history
+      summary: Read edges found against experiments spent
+      operationId: get_curve
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: The series
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Curve'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/events:
     get:
       tags:
@@ -130,6 +622,502 @@ paths:
           $ref: '#/components/responses/NotFound'
         '409':
           $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/hypergraph:
+    get:
+      tags:
+      - sessions
+      summary: Read the result
+      description: |-
+        At any time. Each edge comes with the queries that prove it. Until the session is complete, the result also has
+        suspects, the share of each size that is cleared, and an estimate of what remains.
+      operationId: get_hypergraph
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: format
+        in: query
+        description: Exports the confirmed edges in place of the JSON.
+        required: false
+        schema:
+          type: string
+          enum:
+          - hif
+          - csv
+          - dot
+          - svg
+          - dnf
+      responses:
+        '200':
+          description: The result
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hypergraph'
+            text/csv:
+              schema:
+                type: string
+            text/vnd.graphviz:
+              schema:
+                type: string
+            image/svg+xml:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/log:
+    get:
+      tags:
+      - history
+      summary: Read the log
+      description: Which token did what, when and why. Entries are only ever added, so a corrected answer is still there.
+      operationId: read_log
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: after
+        in: query
+        description: The `next` of the page before, which is the number of its last element.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: limit
+        in: query
+        description: By default 1000. A page of very large pools may be shorter.
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+      - name: order
+        in: query
+        description: Which come first. By default the oldest.
+        required: false
+        schema:
+          type: string
+          enum:
+          - oldest
+          - newest
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LogPage'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/observations:
+    post:
+      tags:
+      - sessions
+      summary: Add observations
+      description: Experiments that nobody asked for. Each gets a query id, so that a proof can cite it.
+      operationId: add_observations
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewObservations'
+        required: true
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/queries:
+    get:
+      tags:
+      - history
+      summary: List queries
+      description: Every query and observation, each with its answer.
+      operationId: list_queries
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: after
+        in: query
+        description: The `next` of the page before, which is the number of its last element.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: limit
+        in: query
+        description: By default 1000. A page of very large pools may be shorter.
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+      - name: order
+        in: query
+        description: Which come first. By default the oldest.
+        required: false
+        schema:
+          type: string
+          enum:
+          - oldest
+          - newest
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueryPage'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/queries/{query}:
+    get:
+      tags:
+      - history
+      summary: Read a query
+      operationId: get_query
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: query
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: The query and its answer
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueryRecord'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/queries/{query}/answer:
+    put:
+      tags:
+      - sessions
+      summary: Correct an answer
+      description: The old one stays in the log, and a complete session reopens if it must.
+      operationId: correct_answer
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: query
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Correction'
+        required: true
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/rounds:
+    get:
+      tags:
+      - history
+      summary: List rounds
+      operationId: list_rounds
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: after
+        in: query
+        description: The `next` of the page before, which is the number of its last element.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: limit
+        in: query
+        description: By default 1000. A page of very large pools may be shorter.
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+      - name: order
+        in: query
+        description: Which come first. By default the oldest.
+        required: false
+        schema:
+          type: string
+          enum:
+          - oldest
+          - newest
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoundPage'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/rounds/{round}:
+    get:
+      tags:
+      - history
+      summary: Read a round
+      operationId: get_round
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: round
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      responses:
+        '200':
+          description: The round
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoundRecord'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/rounds/{round}/withdraw:
+    post:
+      tags:
+      - sessions
+      summary: Withdraw a round
+      description: Gives up its unanswered queries, and plans again. An answer that comes later is still taken.
+      operationId: withdraw_round
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: round
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/Withdrawal'
+              - type: 'null'
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
@@ -252,6 +1240,337 @@ paths:
           $ref: '#/components/responses/Unavailable'
 components:
   schemas:
+    AllSettings:
+      allOf:
+      - $ref: '#/components/schemas/Settings'
+      - type: object
+        required:
+        - items
+        - seed
+        properties:
+          items:
+            type: array
+            items:
+              type: string
+          seed:
+            type: integer
+            format: int64
+            minimum: 0
+    Answer:
+      oneOf:
+      - type: boolean
+      - type: string
+        enum:
+        - yes
+        - no
+        - failed
+      description: Whether the pool reacted. "failed" means no result, and proves nothing.
+    Answers:
+      type: object
+      description: One answer, a list of them, or nothing.
+      properties:
+        query_id:
+          oneOf:
+          - $ref: '#/components/schemas/u32'
+          - type: 'null'
+        answer:
+          oneOf:
+          - $ref: '#/components/schemas/Answer'
+          - type: 'null'
+        answers:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/QueryAnswer'
+      additionalProperties: false
+      examples:
+      - answer: true
+        query_id: 1
+    Assumption:
+      type: string
+      enum:
+      - monotone
+      - no_errors
+      - error_rates
+      - max_edges
+    Author:
+      type: object
+      description: The token behind an entry.
+      required:
+      - id
+      - name
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+      additionalProperties: false
+    Basis:
+      type: string
+      description: Why a session is complete.
+      enum:
+      - no_open_set
+      - max_edges
+    BlockReason:
+      type: string
+      enum:
+      - budget
+      - contradiction
+      - not_monotone
+      - failed_pools
+      - strategy
+    Blocked:
+      type: object
+      required:
+      - reason
+      - detail
+      - untestable
+      properties:
+        reason:
+          $ref: '#/components/schemas/BlockReason'
+        detail:
+          type: string
+          description: What happened, and what to do about it.
+        untestable:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The open sets whose pools keep failing.
+    Budget:
+      type: object
+      description: What a session may spend in all. Observations and withdrawn queries are free.
+      properties:
+        experiments:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+        rounds:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+      additionalProperties: false
+    Citations:
+      type: object
+      required:
+      - yes
+      - no
+      properties:
+        yes:
+          $ref: '#/components/schemas/u32'
+          description: The query that tested the edge on its own.
+        no:
+          type: array
+          items:
+            $ref: '#/components/schemas/u32'
+          description: Queries that answered no, and between them hold each subset with one item less.
+    Claim:
+      type: object
+      description: A station's request for work.
+      required:
+      - station
+      properties:
+        station:
+          type: string
+          description: Any name that no other station uses.
+          examples:
+          - robot-1
+          maxLength: 200
+          minLength: 1
+        count:
+          type:
+          - integer
+          - 'null'
+          description: The most queries to take. By default 1.
+          maximum: 1536
+          minimum: 1
+        lease_seconds:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: How long no other station gets them. By default an hour.
+          maximum: 2592000
+          minimum: 1
+      additionalProperties: false
+    Cleared:
+      type: object
+      required:
+      - size
+      - share
+      - exact
+      properties:
+        size:
+          type: integer
+          minimum: 0
+        share:
+          type: number
+          format: double
+          description: The share of the sets of this size that are no longer open.
+        exact:
+          type: boolean
+          description: Whether every set was counted. Otherwise the share is from a sample.
+    ConfirmedEdge:
+      type: object
+      required:
+      - items
+      - evidence
+      properties:
+        items:
+          $ref: '#/components/schemas/Pool'
+        evidence:
+          $ref: '#/components/schemas/Citations'
+        probability:
+          type: number
+          format: double
+          description: With `error_rates`, the chance that this is an edge.
+    Contradiction:
+      type: object
+      description: Query `yes` reacted, and query `no`, whose pool holds all of it, did not.
+      required:
+      - yes
+      - no
+      properties:
+        yes:
+          $ref: '#/components/schemas/u32'
+        no:
+          $ref: '#/components/schemas/u32'
+    Correction:
+      type: object
+      required:
+      - answer
+      properties:
+        answer:
+          $ref: '#/components/schemas/Answer'
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Why, for the log.
+          maxLength: 2000
+      additionalProperties: false
+    Curve:
+      type: object
+      description: Edges found against experiments spent.
+      required:
+      - answers
+      - confirmed_after
+      properties:
+        answers:
+          type: integer
+          description: The answers that stand.
+          minimum: 0
+        confirmed_after:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: For each confirmed edge, how many answers were in when its proof was complete. In rising order.
+    Depth:
+      oneOf:
+      - type: integer
+        maximum: 16
+        minimum: 1
+      - type: string
+        enum:
+        - any
+      description: 'How deep to search. It is not a promise: larger edges may exist.'
+    ErrorRates:
+      type: object
+      description: How often the assay is wrong.
+      required:
+      - false_positive
+      - false_negative
+      properties:
+        false_positive:
+          type: number
+          format: double
+          description: The chance of a yes from a pool that does not react.
+          minimum: 0
+          exclusiveMaximum: 0.5
+        false_negative:
+          type: number
+          format: double
+          description: The chance of a no from a pool that reacts.
+          minimum: 0
+          exclusiveMaximum: 0.5
+      additionalProperties: false
+    Experiment:
+      type: object
+      description: An experiment that the session did not ask for.
+      required:
+      - items
+      - answer
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+        answer:
+          $ref: '#/components/schemas/Answer'
+      additionalProperties: false
+    Findings:
+      type: object
+      required:
+      - complete
+      - complete_by
+      - complete_up_to
+      - edges
+      - unexplained
+      - untested
+      - maskers
+      - assumes
+      properties:
+        complete:
+          type: boolean
+        complete_by:
+          oneOf:
+          - $ref: '#/components/schemas/Basis'
+            description: Why it is complete.
+          - type: 'null'
+        complete_up_to:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        edges:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConfirmedEdge'
+          description: The confirmed edges, smallest first. Guesses are never listed here.
+        unexplained:
+          type: array
+          items:
+            $ref: '#/components/schemas/u32'
+          description: 'The queries that answered yes and hold no listed edge: a larger edge, or a wrong answer.'
+        untested:
+          $ref: '#/components/schemas/Untested'
+        maskers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Masking'
+          description: Items that were shown to hide a reaction.
+        assumes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Assumption'
+          description: What the proof takes for granted.
+        suspects:
+          type: array
+          items:
+            $ref: '#/components/schemas/Suspect'
+          description: Until it is complete, the likeliest edges that are not confirmed.
+        cleared:
+          type: array
+          items:
+            $ref: '#/components/schemas/Cleared'
+          description: Until it is complete, how much of each size is settled.
+        remaining:
+          $ref: '#/components/schemas/Remaining'
+          description: Until it is complete, a rough estimate of what is left.
     Health:
       type: object
       required:
@@ -264,6 +1583,16 @@ components:
         version:
           type: string
           description: The server's release.
+    Hypergraph:
+      allOf:
+      - $ref: '#/components/schemas/Findings'
+      - type: object
+        required:
+        - dnf
+        properties:
+          dnf:
+            type: string
+            description: The edges as a formula, such as `(HCl & bleach) | (sodium & water)`.
     IssuedToken:
       allOf:
       - $ref: '#/components/schemas/Token'
@@ -274,6 +1603,473 @@ components:
           token:
             type: string
             description: The secret. It is shown only here.
+    ItemList:
+      oneOf:
+      - type: integer
+        maximum: 100000
+        minimum: 1
+      - type: array
+        items:
+          oneOf:
+          - type: string
+            maxLength: 500
+            minLength: 1
+          - $ref: '#/components/schemas/Reagent'
+        maxItems: 100000
+        minItems: 1
+      - type: object
+        required:
+        - items
+        properties:
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/Reagent'
+            maxItems: 100000
+            minItems: 1
+      description: Unique names, or a count n for the names "1" to "n", or what `/imports/items` returned.
+    Listing:
+      allOf:
+      - $ref: '#/components/schemas/Summary'
+      - type: object
+        required:
+        - id
+        - team
+        - created_at
+        - updated_at
+        - version
+        properties:
+          id:
+            type: string
+            format: uuid
+          team:
+            type: string
+          created_at:
+            type: string
+            format: date-time
+          updated_at:
+            type: string
+            format: date-time
+          version:
+            type: integer
+            format: int64
+            description: The number of entries in its log.
+            minimum: 0
+      description: A session as lists and events show it.
+    LogEntry:
+      type: object
+      required:
+      - seq
+      - at
+      - by
+      - event
+      properties:
+        seq:
+          type: integer
+          format: int64
+          description: Counts up from 1.
+          minimum: 0
+        at:
+          type: string
+          format: date-time
+        by:
+          oneOf:
+          - $ref: '#/components/schemas/Author'
+            description: The token that did it. Null for what the planner wrote.
+          - type: 'null'
+        event:
+          $ref: '#/components/schemas/LogEvent'
+    LogEvent:
+      oneOf:
+      - type: object
+        required:
+        - settings
+        - type
+        properties:
+          settings:
+            $ref: '#/components/schemas/Settings'
+          type:
+            type: string
+            enum:
+            - created
+      - type: object
+        required:
+        - settings
+        - type
+        properties:
+          settings:
+            $ref: '#/components/schemas/Settings'
+          reason:
+            type:
+            - string
+            - 'null'
+          type:
+            type: string
+            enum:
+            - changed
+      - type: object
+        description: Without a round, nothing was worth asking beside the pending queries.
+        required:
+        - queries
+        - type
+        properties:
+          round:
+            type:
+            - integer
+            - 'null'
+            format: int32
+            minimum: 0
+          queries:
+            type: array
+            items:
+              $ref: '#/components/schemas/u32'
+          type:
+            type: string
+            enum:
+            - issued
+      - type: object
+        required:
+        - answers
+        - type
+        properties:
+          answers:
+            type: array
+            items:
+              $ref: '#/components/schemas/Reading'
+          type:
+            type: string
+            enum:
+            - observed
+      - type: object
+        required:
+        - answers
+        - type
+        properties:
+          answers:
+            type: array
+            items:
+              $ref: '#/components/schemas/Reading'
+          type:
+            type: string
+            enum:
+            - answered
+      - type: object
+        required:
+        - answers
+        - type
+        properties:
+          answers:
+            type: array
+            items:
+              $ref: '#/components/schemas/Reading'
+          reason:
+            type:
+            - string
+            - 'null'
+          type:
+            type: string
+            enum:
+            - corrected
+      - type: object
+        required:
+        - file
+        - type
+        properties:
+          file:
+            $ref: '#/components/schemas/UploadedFile'
+          type:
+            type: string
+            enum:
+            - uploaded
+      - type: object
+        required:
+        - queries
+        - reason
+        - type
+        properties:
+          queries:
+            type: array
+            items:
+              $ref: '#/components/schemas/u32'
+          reason:
+            type: string
+          type:
+            type: string
+            enum:
+            - withdrawn
+      - type: object
+        required:
+        - station
+        - queries
+        - until
+        - type
+        properties:
+          station:
+            type: string
+          queries:
+            type: array
+            items:
+              $ref: '#/components/schemas/u32'
+          until:
+            type: string
+            format: date-time
+          type:
+            type: string
+            enum:
+            - claimed
+      - type: object
+        required:
+        - query
+        - by
+        - type
+        properties:
+          query:
+            $ref: '#/components/schemas/u32'
+          by:
+            $ref: '#/components/schemas/u32'
+          type:
+            type: string
+            enum:
+            - overturned
+      - type: object
+        required:
+        - masker
+        - type
+        properties:
+          masker:
+            $ref: '#/components/schemas/Masking'
+          type:
+            type: string
+            enum:
+            - masked
+      - type: object
+        required:
+        - warning
+        - type
+        properties:
+          warning:
+            $ref: '#/components/schemas/Warning'
+          type:
+            type: string
+            enum:
+            - warned
+      - type: object
+        required:
+        - reason
+        - detail
+        - type
+        properties:
+          reason:
+            $ref: '#/components/schemas/BlockReason'
+          detail:
+            type: string
+          type:
+            type: string
+            enum:
+            - blocked
+      - type: object
+        required:
+        - complete_by
+        - edges
+        - type
+        properties:
+          complete_by:
+            $ref: '#/components/schemas/Basis'
+          edges:
+            type: integer
+            minimum: 0
+          type:
+            type: string
+            enum:
+            - completed
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - cancelled
+      description: An entry of the log, with names in place of positions.
+    LogPage:
+      type: object
+      required:
+      - entries
+      - next
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/LogEntry'
+        next:
+          type:
+          - integer
+          - 'null'
+          description: Null on the last page.
+          minimum: 0
+    Masking:
+      type: object
+      description: Query `yes` reacted, and query `no`, which adds only `item` to it, did not.
+      required:
+      - item
+      - yes
+      - no
+      properties:
+        item:
+          type: string
+        yes:
+          $ref: '#/components/schemas/u32'
+        no:
+          $ref: '#/components/schemas/u32'
+    Merger:
+      type: object
+      required:
+      - sessions
+      properties:
+        sessions:
+          type: array
+          items:
+            type: string
+            format: uuid
+          maxItems: 16
+          minItems: 2
+        name:
+          type:
+          - string
+          - 'null'
+          description: The new session's name.
+        team:
+          type:
+          - string
+          - 'null'
+          description: By default the team of the sessions, if they share one.
+      additionalProperties: false
+    NewObservations:
+      type: object
+      required:
+      - observations
+      properties:
+        observations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Experiment'
+      additionalProperties: false
+    NewSession:
+      type: object
+      description: The settings of a new session.
+      required:
+      - items
+      - max_edge_size
+      properties:
+        items:
+          $ref: '#/components/schemas/ItemList'
+        max_edge_size:
+          $ref: '#/components/schemas/Depth'
+        name:
+          type:
+          - string
+          - 'null'
+          description: Free text.
+          maxLength: 1000
+        max_edges:
+          type:
+          - integer
+          - 'null'
+          description: 'A promise, counting edges of every size: the session ends once this many are confirmed.'
+          minimum: 1
+        strategy:
+          oneOf:
+          - $ref: '#/components/schemas/StrategyName'
+          - type: 'null'
+        delta:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The chance that the random family of `algorithm_3`, `algorithm_5` or `paper` misses an edge, which the
+            closing proof then finds. By default 0.01.
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+        batch_size:
+          type:
+          - integer
+          - 'null'
+          description: The most queries in a round. By default 1, or the free wells of `plate`.
+          maximum: 1536
+          minimum: 1
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+          - type: 'null'
+        max_pool_size:
+          type:
+          - integer
+          - 'null'
+          description: No pool is larger. Not below `max_edge_size`.
+          minimum: 1
+        forbidden:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: string
+          description: No pool ever holds the whole of one of these mixtures.
+        error_rates:
+          oneOf:
+          - $ref: '#/components/schemas/ErrorRates'
+          - type: 'null'
+        confidence:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: With `error_rates`, the chance that the whole result is right. By default 0.99.
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+        spot_checks:
+          type:
+          - boolean
+          - 'null'
+          description: Whether to issue controls, which notice masking and a dead assay. On by default.
+        assume_monotone:
+          type:
+          - boolean
+          - 'null'
+          description: With `false`, which needs `levelwise`, a no says nothing about the smaller pools inside it.
+        plate:
+          oneOf:
+          - $ref: '#/components/schemas/Plate'
+          - type: 'null'
+        observations:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Experiment'
+          description: Earlier experiments.
+        seed:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The same seed, release and answers give the same queries. Random by default.
+          minimum: 0
+        team:
+          type:
+          - string
+          - 'null'
+          description: The team that owns the session. Only the admin may name another than the token's own.
+      additionalProperties: false
+      examples:
+      - items:
+        - HCl
+        - bleach
+        - water
+        - ammonia
+        max_edge_size: 2
     NewToken:
       type: object
       required:
@@ -308,6 +2104,186 @@ components:
           - 'null'
           format: date-time
       additionalProperties: false
+    OpenQuery:
+      type: object
+      description: A pool to test.
+      required:
+      - id
+      - round
+      - purpose
+      - items
+      - assignment
+      properties:
+        id:
+          $ref: '#/components/schemas/u32'
+        round:
+          type: integer
+          format: int32
+          minimum: 0
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+        items:
+          $ref: '#/components/schemas/Pool'
+        assignment:
+          type: string
+          description: The same pool as one character per item, in the order of the session's items.
+        well:
+          $ref: '#/components/schemas/Well'
+        station:
+          type: string
+          description: The station that last claimed it.
+        lease_expires_at:
+          type: string
+          format: date-time
+          description: When another station may take it.
+    Patch:
+      type: object
+      description: Settings to change. One that is left out stays as it is, and `null` removes it.
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 1000
+        max_edge_size:
+          $ref: '#/components/schemas/Depth'
+        max_edges:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+        strategy:
+          $ref: '#/components/schemas/StrategyName'
+        delta:
+          type:
+          - number
+          - 'null'
+          format: double
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+        batch_size:
+          type: integer
+          maximum: 1536
+          minimum: 1
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+          - type: 'null'
+        max_pool_size:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+        forbid:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: Mixtures to add to `forbidden`.
+        allow:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: Mixtures to remove from `forbidden`.
+        error_rates:
+          oneOf:
+          - $ref: '#/components/schemas/ErrorRates'
+          - type: 'null'
+        confidence:
+          type: number
+          format: double
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+        spot_checks:
+          type: boolean
+        assume_monotone:
+          type: boolean
+        plate:
+          oneOf:
+          - $ref: '#/components/schemas/Plate'
+            description: Replaces the plate, but keeps the `sources` of items that it does not name.
+          - type: 'null'
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Why, for the log.
+      additionalProperties: false
+    Plate:
+      type: object
+      description: The plate that each round is laid out on.
+      required:
+      - wells
+      properties:
+        wells:
+          $ref: '#/components/schemas/PlateSize'
+        blanks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Well'
+          description: Wells that get no reagent, and must answer no.
+        positives:
+          type: array
+          items:
+            $ref: '#/components/schemas/Well'
+          description: Wells that get `positive`, and must answer yes.
+        positive:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: A mixture that is known to react. By default a confirmed edge; until there is one, its wells stay empty.
+        sources:
+          type: object
+          description: Source wells by item, in place of those in `items`.
+          additionalProperties:
+            $ref: '#/components/schemas/Source'
+          propertyNames:
+            type: string
+        source_wells:
+          oneOf:
+          - $ref: '#/components/schemas/PlateSize'
+            description: The size of the source plates.
+          - type: 'null'
+        volume_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Nanolitres of each reagent in a well.
+        droplet_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The step in which the robot dispenses.
+        capacity_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: What a well holds.
+        backfill:
+          oneOf:
+          - $ref: '#/components/schemas/Source'
+            description: The source of the solvent that tops every well up to the same volume.
+          - type: 'null'
+      additionalProperties: false
+    PlateSize:
+      type: integer
+      enum:
+      - 96
+      - 384
+      - 1536
+    Pool:
+      type: array
+      items:
+        type: string
+      description: A set of items, by name.
     Problem:
       type: object
       description: Why a request was refused. A refused request changes nothing.
@@ -330,6 +2306,177 @@ components:
         detail:
           type: string
           description: The field at fault and the cause.
+    Progress:
+      type: object
+      required:
+      - answered
+      - failed
+      - pending
+      - rounds
+      - edges
+      - complete_up_to
+      properties:
+        answered:
+          type: integer
+          description: Queries and observations that have an answer, "failed" included.
+          minimum: 0
+        failed:
+          type: integer
+          description: Those of them that gave no result.
+          minimum: 0
+        pending:
+          type: integer
+          description: Queries that await an answer.
+          minimum: 0
+        rounds:
+          type: integer
+          description: Rounds that are all in.
+          minimum: 0
+        edges:
+          type: integer
+          description: Confirmed edges.
+          minimum: 0
+        complete_up_to:
+          type:
+          - integer
+          - 'null'
+          description: No allowed set of this many items or fewer is open. Null until some pool has answered no.
+          minimum: 0
+    Purpose:
+      type: string
+      description: Why a pool is tested.
+      enum:
+      - search
+      - control
+      - retest
+      - observation
+    QueryAnswer:
+      type: object
+      required:
+      - query_id
+      - answer
+      properties:
+        query_id:
+          $ref: '#/components/schemas/u32'
+        answer:
+          $ref: '#/components/schemas/Answer'
+      additionalProperties: false
+    QueryPage:
+      type: object
+      required:
+      - queries
+      - next
+      properties:
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/QueryRecord'
+        next:
+          type:
+          - integer
+          - 'null'
+          description: Null on the last page.
+          minimum: 0
+    QueryRecord:
+      type: object
+      description: A query or an observation, with what became of it.
+      required:
+      - id
+      - round
+      - purpose
+      - items
+      - assignment
+      - answer
+      - withdrawn
+      - corrected
+      properties:
+        id:
+          $ref: '#/components/schemas/u32'
+        round:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: Null for an observation.
+          minimum: 0
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+        items:
+          $ref: '#/components/schemas/Pool'
+        assignment:
+          type: string
+        well:
+          oneOf:
+          - $ref: '#/components/schemas/Well'
+          - type: 'null'
+        answer:
+          oneOf:
+          - $ref: '#/components/schemas/Answer'
+            description: Null while there is none.
+          - type: 'null'
+        raw:
+          type:
+          - string
+          - 'null'
+          description: The value in the reader's file.
+        withdrawn:
+          type: boolean
+          description: It was given up before it had an answer. One that comes later still counts.
+        corrected:
+          type: boolean
+          description: The answer replaces an earlier one, which the log still holds.
+        overturned_by:
+          oneOf:
+          - $ref: '#/components/schemas/u32'
+            description: The repeat that showed this answer to be wrong.
+          - type: 'null'
+    Reading:
+      type: object
+      description: An answer to one query.
+      required:
+      - query
+      - answer
+      properties:
+        query:
+          $ref: '#/components/schemas/u32'
+        answer:
+          $ref: '#/components/schemas/Answer'
+        raw:
+          type:
+          - string
+          - 'null'
+          description: The value in the reader's file.
+    Reagent:
+      type: object
+      description: An item, and where its stock is kept.
+      required:
+      - name
+      properties:
+        name:
+          type: string
+        well:
+          oneOf:
+          - $ref: '#/components/schemas/Well'
+            description: Its well on the source plate.
+          - type: 'null'
+        plate:
+          type:
+          - string
+          - 'null'
+          description: The name of the source plate, where there are several.
+      additionalProperties: false
+    Remaining:
+      type: object
+      required:
+      - edges
+      - experiments
+      properties:
+        edges:
+          type: number
+          format: double
+        experiments:
+          type: number
+          format: double
     Role:
       type: string
       description: Each role may do all that those before it may.
@@ -338,6 +2485,288 @@ components:
       - station
       - operator
       - admin
+    RoundPage:
+      type: object
+      required:
+      - rounds
+      - next
+      properties:
+        rounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoundRecord'
+        next:
+          type:
+          - integer
+          - 'null'
+          description: Null on the last page.
+          minimum: 0
+    RoundPlate:
+      type: object
+      description: A round's plate and its control wells.
+      required:
+      - wells
+      - blanks
+      - positives
+      - positive
+      properties:
+        wells:
+          $ref: '#/components/schemas/PlateSize'
+        blanks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Well'
+        positives:
+          type: array
+          items:
+            $ref: '#/components/schemas/Well'
+        positive:
+          oneOf:
+          - $ref: '#/components/schemas/Pool'
+            description: What the positive wells hold. Null if they stay empty.
+          - type: 'null'
+    RoundRecord:
+      type: object
+      required:
+      - round
+      - first_query
+      - queries
+      - answered
+      - pending
+      properties:
+        round:
+          type: integer
+          format: int32
+          minimum: 0
+        first_query:
+          $ref: '#/components/schemas/u32'
+          description: Its queries have the ids from this one on.
+        queries:
+          type: integer
+          minimum: 0
+        answered:
+          type: integer
+          minimum: 0
+        pending:
+          type: integer
+          minimum: 0
+        plate:
+          oneOf:
+          - $ref: '#/components/schemas/RoundPlate'
+          - type: 'null'
+        held:
+          type:
+          - string
+          - 'null'
+          description: Why the last upload was held back.
+    SessionDetail:
+      allOf:
+      - $ref: '#/components/schemas/State'
+      - type: object
+        required:
+        - team
+        - created_at
+        - version
+        - settings
+        properties:
+          team:
+            type: string
+          created_at:
+            type: string
+            format: date-time
+          version:
+            type: integer
+            format: int64
+            description: The number of entries in its log.
+            minimum: 0
+          settings:
+            $ref: '#/components/schemas/AllSettings'
+    SessionPage:
+      type: object
+      required:
+      - sessions
+      - next
+      properties:
+        sessions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Listing'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Null on the last page.
+    Settings:
+      type: object
+      required:
+      - max_edge_size
+      - strategy
+      - batch_size
+      - forbidden
+      - confidence
+      - spot_checks
+      - assume_monotone
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+        max_edge_size:
+          $ref: '#/components/schemas/Depth'
+        max_edges:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        strategy:
+          $ref: '#/components/schemas/StrategyName'
+        delta:
+          type:
+          - number
+          - 'null'
+          format: double
+        batch_size:
+          type: integer
+          minimum: 0
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+          - type: 'null'
+        max_pool_size:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        forbidden:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+        error_rates:
+          oneOf:
+          - $ref: '#/components/schemas/ErrorRates'
+          - type: 'null'
+        confidence:
+          type: number
+          format: double
+        spot_checks:
+          type: boolean
+        assume_monotone:
+          type: boolean
+        plate:
+          oneOf:
+          - $ref: '#/components/schemas/Plate'
+          - type: 'null'
+    Source:
+      type: object
+      description: Where a liquid is drawn from.
+      required:
+      - well
+      properties:
+        well:
+          $ref: '#/components/schemas/Well'
+        plate:
+          type:
+          - string
+          - 'null'
+          description: The name of the source plate, where there are several.
+      additionalProperties: false
+    State:
+      type: object
+      required:
+      - id
+      - name
+      - status
+      - progress
+      - contradictions
+      - maskers
+      - warnings
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type:
+          - string
+          - 'null'
+        status:
+          $ref: '#/components/schemas/Status'
+        queries:
+          type: array
+          items:
+            $ref: '#/components/schemas/OpenQuery'
+          description: Every query that awaits an answer. Left out under `view=summary`.
+        progress:
+          $ref: '#/components/schemas/Progress'
+        blocked:
+          $ref: '#/components/schemas/Blocked'
+          description: Present when the status is `blocked`.
+        contradictions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Contradiction'
+          description: The first hundred pairs of answers that cannot both be right.
+        maskers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Masking'
+          description: Items that were shown to hide a reaction.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+    Status:
+      type: string
+      enum:
+      - running
+      - planning
+      - blocked
+      - complete
+      - cancelled
+    StrategyName:
+      type: string
+      enum:
+      - guided
+      - algorithm_1
+      - algorithm_2
+      - algorithm_3
+      - algorithm_4
+      - algorithm_5
+      - paper
+      - levelwise
+    Summary:
+      type: object
+      description: What a list shows of a session.
+      required:
+      - name
+      - items
+      - status
+      - progress
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+        items:
+          type: integer
+          description: The number of items.
+          minimum: 0
+        status:
+          $ref: '#/components/schemas/Status'
+        progress:
+          $ref: '#/components/schemas/Progress'
+    Suspect:
+      type: object
+      required:
+      - items
+      - probability
+      properties:
+        items:
+          $ref: '#/components/schemas/Pool'
+        probability:
+          type: number
+          format: double
     Token:
       type: object
       description: A token, without its secret.
@@ -382,6 +2811,90 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Token'
+    Untested:
+      type: object
+      description: The result says nothing of a set that holds one of these.
+      required:
+      - forbidden
+      - failing
+      properties:
+        forbidden:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The forbidden mixtures.
+        failing:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The sets whose pools keep failing.
+    UploadedFile:
+      type: object
+      required:
+      - round
+      - sha256
+      properties:
+        round:
+          type: integer
+          format: int32
+          minimum: 0
+        sha256:
+          type: string
+        threshold:
+          type:
+          - string
+          - 'null'
+          description: How numbers were turned into answers.
+        values:
+          type: object
+          description: The raw values of the control wells, and of every well if the file was held back.
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
+        held:
+          type:
+          - string
+          - 'null'
+          description: Why its answers do not count.
+    Warning:
+      type: object
+      required:
+      - code
+      - message
+      properties:
+        code:
+          $ref: '#/components/schemas/WarningCode'
+        message:
+          type: string
+    WarningCode:
+      type: string
+      enum:
+      - budget_too_small
+      - max_edges_refuted
+      - answer_overturned
+      - masking
+      - more_errors_than_declared
+      - round_held
+    Well:
+      type: string
+      description: From A1 to AF48.
+      examples:
+      - A1
+    Withdrawal:
+      type: object
+      properties:
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Why, for the log.
+          maxLength: 2000
+      additionalProperties: false
+    u32:
+      type: integer
+      format: int32
+      minimum: 0
   responses:
     Conflict:
       description: The request conflicts with what is stored

@@ -49,7 +49,7 @@ async fn get_readiness(State(service): State<Service>) -> Result<Json<Health>, P
 ///
 /// They are totals that name no team or session, so a viewer's token is enough for Prometheus.
 #[utoipa::path(get, path = "/metrics", tag = "operations", responses(
-    (status = 200, description = "OpenMetrics text", body = String, content_type = "application/openmetrics-text")))]
+    (status = 200, description = "The metrics, as `application/openmetrics-text`")))]
 async fn get_metrics(State(service): State<Service>, _: Viewer) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], service.metrics().text())
 }
