@@ -24,6 +24,159 @@ paths:
                 $ref: '#/components/schemas/Health'
       security:
       - {}
+  /imports/items:
+    post:
+      tags:
+      - files
+      summary: Read a reagent list
+      description: CSV, TSV, xlsx or one name a line, with or without source wells. Nothing is stored.
+      operationId: import_items
+      parameters:
+      - name: sheet
+        in: query
+        description: The workbook's sheet, if several could hold the list.
+        required: false
+        schema:
+          type: string
+      - name: column
+        in: query
+        description: The heading of the column of names, if it is not one of the usual ones.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: The list's items
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedItems'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /imports/observations:
+    post:
+      tags:
+      - files
+      summary: Read a table of earlier experiments
+      description: A row each, with a column `answer` and either a 0/1 column for every item or cells of names. Nothing is stored.
+      operationId: import_observations
+      parameters:
+      - name: sheet
+        in: query
+        description: The workbook's sheet, if several could hold the table.
+        required: false
+        schema:
+          type: string
+      - name: separator
+        in: query
+        description: What stands between the names in one cell. By default the first of `;`, `|`, `+`, `&` and `,` that occurs.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: The table's experiments
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedObservations'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /imports/plate:
+    post:
+      tags:
+      - files
+      summary: Read a plate reader's export
+      description: Every plate-shaped grid or list of wells in it, for a preview. Nothing is stored.
+      operationId: import_plate
+      parameters:
+      - name: decimal
+        in: query
+        description: The decimal mark, where the file leaves it open.
+        required: false
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: The file's grids, in order
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedPlate'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /me:
     get:
       tags:
@@ -178,6 +331,51 @@ paths:
             Location:
               schema:
                 type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/import:
+    post:
+      tags:
+      - files
+      summary: Import a whole session
+      description: It gets a new id, and carries on where it was. The body may be eight times the usual limit.
+      operationId: import_session
+      parameters:
+      - name: team
+        in: query
+        description: The team to own the session. Only the admin may name one.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SessionArchive'
+        required: true
+      responses:
+        '201':
+          description: The new session's state
           content:
             application/json:
               schema:
@@ -628,6 +826,40 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/export:
+    get:
+      tags:
+      - files
+      summary: Export a whole session
+      operationId: export_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: A file for POST /sessions/import
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionArchive'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/hypergraph:
     get:
       tags:
@@ -1062,6 +1294,119 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/rounds/{round}/results:
+    post:
+      tags:
+      - files
+      summary: Upload a round's results
+      description: |-
+        The body is a reader export, a list of wells or a filled-in worklist. An unknown word is recorded as "failed", and
+        a blank leaves its query unanswered. If a control fails, the raw values are logged, no answer counts, and the reply
+        is a 422 with the reason. A file that went to another round, or names another plate, is a 409.
+      operationId: upload_results
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: round
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: threshold
+        in: query
+        description: The value that parts yes from no. Needed, with `yes`, for any number but 0 and 1.
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: yes
+        in: query
+        description: The side of the threshold on which a value is a yes. An overflow is above every threshold.
+        required: false
+        schema:
+          type: string
+          description: The side of the threshold on which a value is a yes.
+          enum:
+          - above
+          - below
+      - name: grid
+        in: query
+        description: Which grid to read, by label or by number from 1, if the file has several.
+        required: false
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the file leaves it open.
+        required: false
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+      - name: dry_run
+        in: query
+        description: Shows what would be recorded, and records nothing.
+        required: false
+        schema:
+          type: boolean
+      - name: replace
+        in: query
+        description: Corrects the answers that differ. For operators; needs `reason`.
+        required: false
+        schema:
+          type: boolean
+      - name: force
+        in: query
+        description: Records the results although a control failed or the file names another plate. For operators; needs `reason`.
+        required: false
+        schema:
+          type: boolean
+      - name: reason
+        in: query
+        description: Why, for the log.
+        required: false
+        schema:
+          type: string
+          maxLength: 2000
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StateAfterUpload'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/rounds/{round}/withdraw:
     post:
       tags:
@@ -1118,6 +1463,88 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/rounds/{round}/worklist:
+    get:
+      tags:
+      - files
+      summary: Download a round's worklist
+      description: |-
+        It has the round's queries, but for withdrawn ones, and its control wells. Source wells and volumes are those of
+        the session's settings as they are now.
+      operationId: get_worklist
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: round
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: format
+        in: query
+        description: By default `csv`.
+        required: false
+        schema:
+          type: string
+          enum:
+          - csv
+          - xlsx
+          - html
+          - echo
+          - tecan
+          - opentrons
+      - name: source_type
+        in: query
+        description: The type of the source plates, as the robot's software names it.
+        required: false
+        schema:
+          type: string
+      - name: destination_type
+        in: query
+        description: The type of the destination plate, as the robot's software names it.
+        required: false
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The worklist, named after the destination plate
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            text/html:
+              schema:
+                type: string
+                format: binary
+            text/plain:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
@@ -1593,6 +2020,85 @@ components:
           dnf:
             type: string
             description: The edges as a formula, such as `(HCl & bleach) | (sodium & water)`.
+    ImportedGrid:
+      type: object
+      required:
+      - label
+      - wells
+      - unreadable
+      properties:
+        label:
+          type: string
+          description: Unique in the file.
+        wells:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/WellValue'
+          propertyNames:
+            type: string
+        unreadable:
+          type: object
+          description: The text in the wells that hold neither a number nor a known word. They would be recorded as "failed".
+          additionalProperties:
+            type: string
+          propertyNames:
+            type: string
+    ImportedItem:
+      type: object
+      description: Unlike a [`Reagent`], it shows a missing well as null.
+      required:
+      - name
+      - well
+      properties:
+        name:
+          type: string
+        well:
+          oneOf:
+          - $ref: '#/components/schemas/Well'
+          - type: 'null'
+        plate:
+          type: string
+    ImportedItems:
+      type: object
+      required:
+      - items
+      - notes
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportedItem'
+          description: As the `items` of a new session.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was left out or assumed.
+    ImportedObservations:
+      type: object
+      required:
+      - observations
+      - notes
+      properties:
+        observations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Experiment'
+          description: As the `observations` of a session.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was left out or assumed.
+    ImportedPlate:
+      type: object
+      required:
+      - grids
+      properties:
+        grids:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportedGrid'
     IssuedToken:
       allOf:
       - $ref: '#/components/schemas/Token'
@@ -2430,6 +2936,43 @@ components:
           - $ref: '#/components/schemas/u32'
             description: The repeat that showed this answer to be wrong.
           - type: 'null'
+    ReadAnswer:
+      type: object
+      description: A query's answer, and the cell that it came from.
+      required:
+      - query_id
+      - well
+      - raw
+      - answer
+      properties:
+        query_id:
+          $ref: '#/components/schemas/u32'
+        well:
+          oneOf:
+          - $ref: '#/components/schemas/Well'
+          - type: 'null'
+        raw:
+          type: string
+        answer:
+          $ref: '#/components/schemas/Answer'
+    ReadControl:
+      type: object
+      required:
+      - well
+      - expected
+      - raw
+      - passed
+      properties:
+        well:
+          $ref: '#/components/schemas/Well'
+        expected:
+          type: boolean
+          description: False for a blank, and true for a positive control.
+        raw:
+          type: string
+          description: Empty if the file has no value for the well.
+        passed:
+          type: boolean
     Reading:
       type: object
       description: An answer to one query.
@@ -2477,6 +3020,27 @@ components:
         experiments:
           type: number
           format: double
+    Results:
+      type: object
+      description: What a file says about a round.
+      required:
+      - answers
+      - unanswered
+      - controls
+      properties:
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReadAnswer'
+        unanswered:
+          type: array
+          items:
+            $ref: '#/components/schemas/u32'
+          description: The round's queries for which the file has no value. They stay as they are.
+        controls:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReadControl'
     Role:
       type: string
       description: Each role may do all that those before it may.
@@ -2559,6 +3123,28 @@ components:
           - string
           - 'null'
           description: Why the last upload was held back.
+    SessionArchive:
+      type: object
+      required:
+      - hyperprobe_session
+      - id
+      - log
+      properties:
+        hyperprobe_session:
+          type: integer
+          format: int32
+          description: The version of this file's format. Every later release reads it.
+          minimum: 0
+        id:
+          type: string
+          format: uuid
+          description: The session's id on the server that it came from.
+        log:
+          type: array
+          items:
+            type: object
+          description: Every entry with its time and author, in the form that the server stores.
+      additionalProperties: false
     SessionDetail:
       allOf:
       - $ref: '#/components/schemas/State'
@@ -2716,6 +3302,16 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Warning'
+    StateAfterUpload:
+      allOf:
+      - $ref: '#/components/schemas/State'
+      - type: object
+        required:
+        - upload
+        properties:
+          upload:
+            $ref: '#/components/schemas/UploadReport'
+      description: The session's state, and what the file was taken to say.
     Status:
       type: string
       enum:
@@ -2828,6 +3424,31 @@ components:
           items:
             $ref: '#/components/schemas/Pool'
           description: The sets whose pools keep failing.
+    UploadReport:
+      allOf:
+      - $ref: '#/components/schemas/Results'
+      - type: object
+        required:
+        - round
+        - grid
+        - recorded
+        - held_back
+        properties:
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+          grid:
+            type: string
+            description: The label of the grid that was read.
+          recorded:
+            type: boolean
+            description: False for a dry run.
+          held_back:
+            type:
+            - string
+            - 'null'
+            description: In a dry run, the failed controls for which the results would be held back.
     UploadedFile:
       type: object
       required:
@@ -2881,6 +3502,16 @@ components:
       description: From A1 to AF48.
       examples:
       - A1
+    WellValue:
+      oneOf:
+      - type: number
+        format: double
+      - type: string
+        enum:
+        - over
+      - type: boolean
+      - type: 'null'
+      description: A number, an overflow, a yes or no in words, or null for a blank or unreadable well.
     Withdrawal:
       type: object
       properties:

@@ -2,9 +2,13 @@
 
 pub mod export;
 pub mod observations;
+pub mod readings;
+pub mod reagents;
+pub mod results;
 mod table;
 mod text;
-pub mod value;
+mod value;
+pub mod worklist;
 
 /// The largest file that is read.
 pub const MAX_BYTES: usize = 16 << 20;
@@ -32,6 +36,9 @@ impl File {
 pub enum Error {
     #[error("{0}")]
     Invalid(String),
+    /// The file is sound, but belongs to another round or session.
+    #[error("{0}")]
+    Mismatch(String),
     #[error("{0}")]
     TooLarge(String),
 }
@@ -51,3 +58,7 @@ impl Error {
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
+
+fn well(line: usize, cell: &str) -> Result<crate::session::Well> {
+    cell.parse().map_err(|_| Error::at(line, format!("{} is not a well from A1 to AF48", text::quote(cell))))
+}

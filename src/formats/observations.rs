@@ -4,6 +4,7 @@ use super::table::{self, Row, Sheet};
 use super::text::{quote, unguard};
 use super::value::Value;
 use super::{Error, Result};
+use crate::session::Experiment;
 
 pub(super) const ANSWER: [&str; 9] =
     ["answer", "result", "outcome", "reactivity", "reactive", "reacted", "reacts", "response", "positive"];
@@ -34,12 +35,6 @@ const LISTS: [&str; 10] =
 const SEPARATORS: [&str; 7] = [";", "|", " + ", " & ", ", ", "+", ","];
 /// Bounds the memory that a matrix of long names can ask for.
 const MAX_NAME_BYTES: usize = 128 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Experiment {
-    pub items: Vec<String>,
-    pub yes: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Experiments {
@@ -84,7 +79,7 @@ pub fn read(bytes: &[u8], options: Options<'_>) -> Result<Experiments> {
             }
             items.push(unguard(name).to_owned());
         }
-        found.experiments.push(Experiment { items, yes });
+        found.experiments.push(Experiment { items, answer: yes.into() });
     }
     if found.experiments.is_empty() {
         return Err(Error::at(header.line, "no row under this header has an answer"));

@@ -13,7 +13,7 @@ use super::File;
 use super::text::Csv;
 use crate::evidence::Edge;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[schema(as = ExportFormat)]
 pub enum Format {

@@ -20,12 +20,14 @@ pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Sheet> {
     }
 
     // A title can pass for a header under another separator than the table's, but not for a wider one.
-    let widest_header = |&separator: &u8| {
+    let evidence = |&separator: &u8| {
         let rows = rows(&text, separator).take(MAX_PREAMBLE).map_while(Result::ok);
-        rows.filter(&recognises).map(|row| row.filled().count()).max()
+        let widest_header = rows.filter(&recognises).map(|row| row.filled().count()).max();
+        let pads_lines = text.split(['\r', '\n']).take(MAX_PREAMBLE).any(|line| line.ends_with(separator as char));
+        (widest_header, pads_lines)
     };
     let present = SEPARATORS.into_iter().filter(|&separator| separator == b'\t' || text.contains(separator as char));
-    let separator = present.rev().max_by_key(widest_header).unwrap_or(b'\t');
+    let separator = present.rev().max_by_key(evidence).unwrap_or(b'\t');
     Ok(Sheet { name: String::new(), separator: Some(separator), rows: rows(&text, separator).collect::<Result<_>>()? })
 }
 

@@ -1,0 +1,281 @@
+//! The HTTP client, and the parts of the API's replies that the subcommands act on.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use ureq::http::{Method, Request, Response, Uri};
+use ureq::tls::TlsConfig;
+use ureq::{Agent, Body};
+use uuid::Uuid;
+
+use super::exit::Failure;
+use super::server::{self, Running};
+use crate::session::{Answer, Progress, Status, Warning};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
+/// How often a request is sent while the server says that it is busy.
+const TRIES: usize = 10;
+const MAX_PAUSE_SECONDS: u64 = 30;
+/// The server itself waits a while for a plan before it replies.
+const POLL: Duration = Duration::from_millis(100);
+
+/// Which server to talk to, and how to print its replies.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Connection and output")]
+pub struct Remote {
+    /// The server's URL [default: the server on this machine]
+    #[arg(long, visible_alias = "url", env = "HYPERPROBE_URL", value_name = "URL")]
+    pub server: Option<String>,
+
+    /// A token [default: the admin token, if the server is on this machine]
+    #[arg(long, env = "HYPERPROBE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Remote {
+    pub fn connect(&self) -> Result<Client> {
+        let local = server::local_server();
+        let url = self.server.as_deref().unwrap_or(&local).trim_end_matches('/');
+        let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+        let uri =
+            uri.ok_or_else(|| Failure::Usage(format!("--server: {url:?} is not like https://lab.example.org")))?;
+        // This machine's admin token must not travel to another.
+        let token = self.token.clone().or_else(|| (url == local || is_loopback(&uri)).then(server::local_token)?);
+        let no_token =
+            || Failure::Usage(format!("no token for {url} was found; set HYPERPROBE_TOKEN, or start the server"));
+        Ok(Client::new(url, token.ok_or_else(no_token)?.trim()))
+    }
+}
+
+fn is_loopback(uri: &Uri) -> bool {
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+/// One session on one server.
+#[derive(clap::Args)]
+pub struct Target {
+    /// The session's id, the first digits of it, or its name
+    session: String,
+    #[command(flatten)]
+    pub remote: Remote,
+}
+
+impl Target {
+    /// The client, and the session's path.
+    pub fn connect(&self) -> Result<(Client, String)> {
+        let client = self.remote.connect()?;
+        let path = client.find(&self.session)?;
+        Ok((client, path))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct State {
+    pub id: Uuid,
+    pub status: Status,
+    #[serde(default)]
+    pub queries: Vec<Query>,
+    pub progress: Progress,
+    pub blocked: Option<Blocked>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Deserialize)]
+pub struct Query {
+    pub id: u32,
+    pub round: u32,
+    pub items: Vec<String>,
+    pub well: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Blocked {
+    pub detail: String,
+}
+
+impl State {
+    pub fn path(&self) -> String {
+        format!("/sessions/{}", self.id)
+    }
+
+    /// The status, with the reason if it is blocked.
+    pub fn standing(&self) -> String {
+        let status = status_word(self.status);
+        match &self.blocked {
+            Some(Blocked { detail }) => format!("{status}: {detail}"),
+            None => status,
+        }
+    }
+
+    pub fn require_complete(&self) -> Result<()> {
+        match self.status {
+            Status::Complete => Ok(()),
+            _ => bail!(Failure::Incomplete(format!("the session is {}", self.standing()))),
+        }
+    }
+}
+
+pub fn status_word(status: Status) -> String {
+    format!("{status:?}").to_lowercase()
+}
+
+/// The pairs of a query string. Those without a value are left out.
+pub type Parameters<'a> = &'a [(&'a str, Option<String>)];
+
+#[derive(Clone)]
+pub struct Client {
+    url: String,
+    token: String,
+    agent: Agent,
+}
+
+impl Client {
+    pub fn of(server: &Running) -> Self {
+        Self::new(&server.url, &server.token)
+    }
+
+    fn new(url: &str, token: &str) -> Self {
+        #[expect(deprecated, reason = "ring is linked for PostgreSQL already, and needs no CMake to build")]
+        let tls =
+            TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        let mut config = Agent::config_builder()
+            .tls_config(tls.build())
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_recv_response(Some(REPLY_TIMEOUT));
+        if url.parse().is_ok_and(|uri| is_loopback(&uri)) {
+            config = config.proxy(None);
+        }
+        Self { url: url.into(), token: token.into(), agent: config.build().into() }
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, path: &str, parameters: Parameters<'_>) -> Result<T> {
+        parse(&self.download(path, parameters)?)
+    }
+
+    pub fn download(&self, path: &str, parameters: Parameters<'_>) -> Result<Vec<u8>> {
+        self.send(&Method::GET, path, parameters, &[])
+    }
+
+    pub fn post<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T> {
+        self.upload(path, &[], body.to_string().as_bytes())
+    }
+
+    pub fn upload<T: DeserializeOwned>(&self, path: &str, parameters: Parameters<'_>, file: &[u8]) -> Result<T> {
+        parse(&self.send(&Method::POST, path, parameters, file)?)
+    }
+
+    pub fn put(&self, path: &str, body: &Value) -> Result<Value> {
+        parse(&self.send(&Method::PUT, path, &[], body.to_string().as_bytes())?)
+    }
+
+    pub fn patch(&self, path: &str, body: &[u8]) -> Result<Value> {
+        parse(&self.send(&Method::PATCH, path, &[], body)?)
+    }
+
+    pub fn answer(&self, path: &str, answers: impl IntoIterator<Item = (u32, Answer)>) -> Result<State> {
+        let answers: Value =
+            answers.into_iter().map(|(id, answer)| json!({"query_id": id, "answer": answer})).collect();
+        self.post(&format!("{path}/answer"), &json!({"answers": answers}))
+    }
+
+    /// Waits while the session is planning.
+    pub fn settled(&self, mut state: State) -> Result<State> {
+        while state.status == Status::Planning {
+            std::thread::sleep(POLL);
+            state = self.get(&state.path(), &[])?;
+        }
+        Ok(state)
+    }
+
+    pub fn sessions(&self) -> Result<Vec<Value>> {
+        #[derive(Deserialize)]
+        struct Page {
+            sessions: Vec<Value>,
+            next: Option<String>,
+        }
+        let (mut sessions, mut after) = (Vec::new(), None);
+        loop {
+            let page: Page = self.get("/sessions", &[("after", after)])?;
+            sessions.extend(page.sessions);
+            after = page.next;
+            if after.is_none() {
+                return Ok(sessions);
+            }
+        }
+    }
+
+    /// The path of the one session that has this id, beginning of an id, or name.
+    pub fn find(&self, wanted: &str) -> Result<String> {
+        if let Ok(id) = wanted.parse::<Uuid>() {
+            return Ok(format!("/sessions/{id}"));
+        }
+        let sessions = self.sessions()?;
+        let ids = |matches: &dyn Fn(&Value, &str) -> bool| -> Vec<&str> {
+            sessions.iter().filter_map(|session| session["id"].as_str().filter(|id| matches(session, id))).collect()
+        };
+        let mut found = ids(&|session, _| session["name"] == wanted);
+        if found.is_empty() && !wanted.is_empty() {
+            found = ids(&|_, id| id.starts_with(wanted));
+        }
+        match found[..] {
+            [id] => Ok(format!("/sessions/{id}")),
+            [] => bail!(Failure::Refused(format!("there is no session {wanted:?}; `hyperprobe list` shows them"))),
+            _ => bail!(Failure::Usage(format!("{wanted:?} fits several sessions; choose one of {}", found.join(", ")))),
+        }
+    }
+
+    fn send(&self, method: &Method, path: &str, parameters: Parameters<'_>, body: &[u8]) -> Result<Vec<u8>> {
+        let given = parameters.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
+        let url = format!("{}{path}?{query}", self.url);
+        let unreachable = |error| Failure::Unavailable(format!("cannot reach {}: {error}", self.url));
+        // With this, a creation that is sent again makes no second session.
+        let key = Uuid::new_v4().to_string();
+        let mut tries = 1;
+        loop {
+            let request = Request::builder().method(method).uri(url.trim_end_matches('?'));
+            let request =
+                request.header("Authorization", format!("Bearer {}", self.token)).header("Idempotency-Key", &key);
+            let response = match *method {
+                Method::GET => self.agent.run(request.body(())?),
+                _ => self.agent.run(request.body(body)?),
+            };
+            let mut response = response.map_err(unreachable)?;
+            let bytes = response.body_mut().with_config().limit(u64::MAX).read_to_vec().map_err(unreachable)?;
+            match (response.status().as_u16(), pause(&response)) {
+                (200..300, _) => return Ok(bytes),
+                (429 | 503, Some(pause)) if tries < TRIES => std::thread::sleep(pause),
+                (429 | 500.., _) => bail!(Failure::Unavailable(detail(&response, &bytes))),
+                _ => bail!(Failure::Refused(detail(&response, &bytes))),
+            }
+            tries += 1;
+        }
+    }
+}
+
+fn pause(response: &Response<Body>) -> Option<Duration> {
+    let seconds: u64 = response.headers().get("Retry-After")?.to_str().ok()?.parse().ok()?;
+    Some(Duration::from_secs(seconds.min(MAX_PAUSE_SECONDS)))
+}
+
+fn detail(response: &Response<Body>, body: &[u8]) -> String {
+    let problem: Value = serde_json::from_slice(body).unwrap_or_default();
+    problem["detail"].as_str().map_or_else(|| format!("the server replied {}", response.status()), str::to_owned)
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    serde_json::from_slice(bytes).context("the reply is not what a hyperprobe server sends")
+}

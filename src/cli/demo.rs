@@ -1,0 +1,92 @@
+//! `demo`: a private server, and a simulated lab that is slow enough to watch.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::client::Client;
+use super::output;
+use super::server::Running;
+use super::simulate::{Lab, cost, exhaustive};
+use crate::simulation::Hidden;
+
+const NAME: &str = "Demo: which mixtures change visibly?";
+const DEPTH: usize = 3;
+
+/// Textbook precipitates, gases and colours. It is a sketch: a real shelf of these would show more.
+const REACTIONS: [&[&str]; 12] = [
+    &["silver nitrate", "sodium chloride"],
+    &["silver nitrate", "potassium iodide"],
+    &["silver nitrate", "potassium thiocyanate"],
+    &["iron(III) nitrate", "potassium thiocyanate"],
+    &["barium nitrate", "sodium sulfate"],
+    &["citric acid", "sodium bicarbonate"],
+    &["hydrogen peroxide", "catalase"],
+    &["ninhydrin", "glycine"],
+    &["hydrogen peroxide", "potassium iodide", "starch"],
+    &["hydrogen peroxide", "luminol", "hemin"],
+    &["hydrogen peroxide", "peroxidase", "TMB"],
+    &["urea", "urease", "phenol red"],
+];
+const BYSTANDERS: [&str; 20] = [
+    "acetonitrile",
+    "betaine",
+    "caffeine",
+    "DMSO",
+    "ethanol",
+    "ethylene glycol",
+    "glycerol",
+    "HEPES",
+    "inositol",
+    "isopropanol",
+    "lithium nitrate",
+    "mannitol",
+    "MOPS",
+    "PEG 400",
+    "potassium nitrate",
+    "sorbitol",
+    "sucrose",
+    "trehalose",
+    "Tween 20",
+    "xylitol",
+];
+
+#[derive(clap::Args)]
+pub struct Demo {
+    /// How long each experiment takes
+    #[arg(long, default_value_t = 300, value_name = "MILLISECONDS")]
+    pace: u64,
+}
+
+impl Demo {
+    pub fn run(self) -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let server = Running::private(&folder.path().join("demo.db"))?;
+        let client = Client::of(&server);
+        let greeting =
+            format!("Open {}\nThe study starts now. Ctrl-C ends the demo and keeps nothing.\n", server.sign_in_link());
+        server.until_signal(|| {
+            drop(output::write(greeting.as_bytes()));
+            std::thread::spawn(move || self.study(&client).map_err(super::exit::report));
+        })
+    }
+
+    fn study(&self, client: &Client) -> Result<()> {
+        let mut names: Vec<String> = REACTIONS.concat().into_iter().chain(BYSTANDERS).map(String::from).collect();
+        names.sort_by_key(|name| name.to_lowercase());
+        names.dedup();
+        let edge = |reaction: &[&str]| {
+            (0..).zip(&names).filter(|(_, name)| reaction.contains(&name.as_str())).map(|(item, _)| item).collect()
+        };
+        let hidden = Hidden { items: names.len(), edges: REACTIONS.map(edge).into() };
+
+        let state =
+            client.post("/sessions", &json!({"name": NAME, "items": names, "max_edge_size": DEPTH, "seed": 1}))?;
+        let pause = |_: &_| std::thread::sleep(Duration::from_millis(self.pace));
+        let state = Lab::new(&names, &hidden).play(client, state, |_| false, pause)?;
+        output::print(false, &client.get(&format!("{}/hypergraph", state.path()), &[])?, |result| {
+            Ok([output::hypergraph(result)?, vec![cost(&state, exhaustive(names.len(), DEPTH))]].concat())
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! `worklist`, `upload`, `export` and `import`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::client::{Client, Remote, Target};
+use super::exit::Failure;
+use super::output;
+use super::sessions::word;
+use crate::formats::readings::DecimalMark;
+use crate::formats::results::Direction;
+use crate::formats::worklist::Format;
+use crate::session::Answer;
+
+/// The path of the given round, or else of the only one that awaits answers.
+fn round_path(client: &Client, session: &str, given: Option<u32>) -> Result<String> {
+    let round = match given {
+        Some(round) => round,
+        None => {
+            let state = client.settled(client.get(session, &[])?)?;
+            let mut rounds: Vec<u32> = state.queries.iter().map(|query| query.round).collect();
+            rounds.dedup();
+            match rounds[..] {
+                [round] => round,
+                [] => bail!(Failure::Usage(format!(
+                    "no round is open, as the session is {}; give --round",
+                    state.standing()
+                ))),
+                _ => bail!(Failure::Usage(format!("the rounds {rounds:?} are open; choose one with --round"))),
+            }
+        }
+    };
+    Ok(format!("{session}/rounds/{round}"))
+}
+
+#[derive(clap::Args)]
+pub struct Worklist {
+    /// The round [default: the open one]
+    #[arg(long, short)]
+    round: Option<u32>,
+
+    #[arg(long, short, default_value = "csv")]
+    format: Format,
+
+    /// Write to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The type of the source plates, as the robot's software names it
+    #[arg(long, value_name = "LABWARE")]
+    source_type: Option<String>,
+
+    /// The type of the destination plate, as the robot's software names it
+    #[arg(long, value_name = "LABWARE")]
+    destination_type: Option<String>,
+
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Worklist {
+    pub fn run(self) -> Result<()> {
+        if self.format == Format::Xlsx && self.output.is_none() && std::io::stdout().is_terminal() {
+            bail!(Failure::Usage("a workbook is not for the terminal; name a file with --output".into()));
+        }
+        let (client, session) = self.target.connect()?;
+        let path = round_path(&client, &session, self.round)? + "/worklist";
+        let parameters = [
+            ("format", word(&self.format)),
+            ("source_type", self.source_type),
+            ("destination_type", self.destination_type),
+        ];
+        output::save(self.output.as_deref(), &client.download(&path, &parameters)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Upload {
+    #[command(flatten)]
+    target: Target,
+
+    /// A reader export, a list of wells or a filled-in worklist; - reads standard input
+    file: PathBuf,
+
+    /// The round [default: the open one]
+    #[arg(long, short, help_heading = "Reading")]
+    round: Option<u32>,
+
+    /// The value that parts yes from no
+    #[arg(long, short, requires = "yes", allow_negative_numbers = true, help_heading = "Reading")]
+    threshold: Option<f64>,
+
+    /// On which side of the threshold a value is a yes
+    #[arg(long, requires = "threshold", help_heading = "Reading")]
+    yes: Option<Direction>,
+
+    /// Which of the file's grids to read, by label or number
+    #[arg(long, help_heading = "Reading")]
+    grid: Option<String>,
+
+    /// The decimal mark, where the file leaves it open
+    #[arg(long, help_heading = "Reading")]
+    decimal: Option<DecimalMark>,
+
+    /// Show what would be recorded, and record nothing
+    #[arg(long, help_heading = "Recording")]
+    dry_run: bool,
+
+    /// Correct the answers that the round has already
+    #[arg(long, requires_all = ["reason", "round"], help_heading = "Recording")]
+    replace: bool,
+
+    /// Record the results although a control failed, or the file names another plate
+    #[arg(long, requires = "reason", help_heading = "Recording")]
+    force: bool,
+
+    /// Why, for the log
+    #[arg(long, help_heading = "Recording")]
+    reason: Option<String>,
+}
+
+impl Upload {
+    pub fn run(self) -> Result<()> {
+        let file = output::read(&self.file)?;
+        let (client, session) = self.target.connect()?;
+        let path = round_path(&client, &session, self.round)? + "/results";
+        let switch = |on: bool| on.then(|| on.to_string());
+        let parameters = [
+            ("threshold", self.threshold.map(|threshold| threshold.to_string())),
+            ("yes", self.yes.as_ref().and_then(word)),
+            ("grid", self.grid),
+            ("decimal", self.decimal.as_ref().and_then(word)),
+            ("dry_run", switch(self.dry_run)),
+            ("replace", switch(self.replace)),
+            ("force", switch(self.force)),
+            ("reason", self.reason),
+        ];
+        let reply: Value = client.upload(&path, &parameters, &file).with_context(|| self.file.display().to_string())?;
+        output::print(self.target.remote.json, &reply, describe_upload)?;
+        match reply["upload"]["held_back"].as_str() {
+            Some(reason) => bail!(Failure::Refused(format!("the results would be held back: {reason}"))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn describe_upload(reply: &Value) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Outcome {
+        round: u32,
+        recorded: bool,
+        answers: Vec<Entry>,
+        unanswered: Vec<u32>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        query_id: u32,
+        well: Option<String>,
+        raw: String,
+        answer: Answer,
+    }
+    let Outcome { round, recorded, answers, unanswered } = Outcome::deserialize(&reply["upload"])?;
+    let line = |entry: &Entry| {
+        format!(
+            "{:>6}  {:4}  {:6}  {}",
+            entry.query_id,
+            entry.well.as_deref().unwrap_or_default(),
+            entry.answer.to_string(),
+            entry.raw
+        )
+    };
+    let [yes, no, failed] = [Answer::Yes, Answer::No, Answer::Failed]
+        .map(|answer| answers.iter().filter(|entry| entry.answer == answer).count());
+    let tally = format!("round {round}: {yes} yes, {no} no, {failed} failed, {} without a value", unanswered.len());
+    Ok(match recorded {
+        true => [format!("Recorded for {tally}")].into_iter().chain(output::state(reply)?).collect(),
+        false => answers.iter().map(line).chain([format!("Would record for {tally}")]).collect(),
+    })
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// Write to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let (client, path) = self.target.connect()?;
+        output::save(self.output.as_deref(), &client.download(&format!("{path}/export"), &[])?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// What `export` wrote; - reads standard input
+    file: PathBuf,
+
+    /// The team to own the session; for the admin
+    #[arg(long)]
+    team: Option<String>,
+
+    #[command(flatten)]
+    remote: Remote,
+}
+
+impl Import {
+    pub fn run(self) -> Result<()> {
+        let file = output::read(&self.file)?;
+        let reply = self.remote.connect()?.upload("/sessions/import", &[("team", self.team)], &file)?;
+        output::print(self.remote.json, &reply, output::state)
+    }
+}

@@ -1,0 +1,149 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::client::{Query, State};
+use crate::session::{Progress, Warning};
+
+/// A file, or standard input for `-`.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = match path.to_str() {
+        Some("-") => std::io::stdin().read_to_end(&mut bytes),
+        _ => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.map(|_| bytes).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A reader that has had enough, such as `head`, is no error.
+pub fn write(bytes: &[u8]) -> Result<()> {
+    match std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
+        _ => Ok(()),
+    }
+}
+
+pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+    match path {
+        Some(path) => std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display())),
+        None => write(bytes),
+    }
+}
+
+/// Other people's names must not steer the terminal.
+fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ") + "\n"
+}
+
+pub fn note(text: &str) {
+    drop(std::io::stderr().write_all(plain(text).as_bytes()));
+}
+
+/// Prints `reply` itself, or else what `describe` makes of it.
+pub fn print(json: bool, reply: &Value, describe: impl FnOnce(&Value) -> Result<Vec<String>>) -> Result<()> {
+    let text = if json { format!("{reply}\n") } else { describe(reply)?.iter().map(|line| plain(line)).collect() };
+    write(text.as_bytes())
+}
+
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn pool(items: &[String]) -> String {
+    if items.is_empty() { "(nothing: the blank)".into() } else { items.join(" + ") }
+}
+
+pub fn query(query: &Query) -> String {
+    let well = query.well.as_ref().map(|well| format!(" in {well}")).unwrap_or_default();
+    format!("Query {}{well}: {}", query.id, pool(&query.items))
+}
+
+pub fn progress(progress: &Progress) -> String {
+    let depth =
+        progress.complete_up_to.filter(|&depth| depth > 0).map(|depth| format!(", complete up to size {depth}"));
+    let [edges, answers, rounds] =
+        [(progress.edges, "edge"), (progress.answered, "answer"), (progress.rounds, "round")]
+            .map(|(n, noun)| count(n, noun));
+    format!("{edges} from {answers} in {rounds}{}", depth.unwrap_or_default())
+}
+
+pub fn state(reply: &Value) -> Result<Vec<String>> {
+    /// A plate is for a worklist, not for the screen.
+    const MAX_QUERIES: usize = 8;
+    let state = State::deserialize(reply)?;
+    let mut lines = vec![format!("Session {} is {}", state.id, state.standing()), progress(&state.progress)];
+    lines.extend(state.warnings.iter().map(warning));
+    match &state.queries[..] {
+        few if few.len() <= MAX_QUERIES => lines.extend(few.iter().map(query)),
+        many => lines.push(format!("{} queries await an answer, from round {}", many.len(), many[0].round)),
+    }
+    Ok(lines)
+}
+
+pub fn warning(warning: &Warning) -> String {
+    format!("Warning: {}", warning.message)
+}
+
+/// The parts of a result that are shown.
+#[derive(Deserialize)]
+pub struct Hypergraph {
+    pub complete: bool,
+    pub edges: Vec<Edge>,
+    complete_up_to: Option<usize>,
+    #[serde(default)]
+    suspects: Vec<Edge>,
+    unexplained: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+pub struct Edge {
+    pub items: Vec<String>,
+    probability: Option<f64>,
+}
+
+pub fn hypergraph(reply: &Value) -> Result<Vec<String>> {
+    let hypergraph = Hypergraph::deserialize(reply)?;
+    let line = |edge: &Edge| {
+        let chance = edge.probability.map(|probability| format!("  ({:.1}%)", 100.0 * probability));
+        format!("  {}{}", pool(&edge.items), chance.unwrap_or_default())
+    };
+    let standing = match (hypergraph.complete, hypergraph.complete_up_to) {
+        (true, Some(depth @ 1..)) => format!("; there are no others of up to {}", count(depth, "item")),
+        (true, _) => String::new(),
+        (false, _) => " so far; the search is not complete".into(),
+    };
+    let mut lines = vec![format!("{}{standing}", count(hypergraph.edges.len(), "edge"))];
+    lines.extend(hypergraph.edges.iter().map(line));
+    if !hypergraph.suspects.is_empty() {
+        lines.push("Suspected, not confirmed".into());
+        lines.extend(hypergraph.suspects.iter().map(line));
+    }
+    if hypergraph.complete && !hypergraph.unexplained.is_empty() {
+        let pools = count(hypergraph.unexplained.len(), "pool");
+        lines.push(format!("{pools} answered yes without any of these: there may be larger edges, or a wrong answer"));
+    }
+    Ok(lines)
+}
+
+/// Drawn on a terminal only. With the number of edges unknown, it has no end and only spins.
+pub fn progress_bar(edges: Option<usize>) -> Result<ProgressBar> {
+    let template =
+        if edges.is_some() { "{spinner} {elapsed} [{bar:24}] {wide_msg}" } else { "{spinner} {elapsed} {wide_msg}" };
+    let style = ProgressStyle::with_template(template)?.progress_chars("=> ");
+    let bar =
+        ProgressBar::new(edges.unwrap_or(0) as u64).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(120));
+    Ok(bar)
+}
+
+pub fn advance(bar: &ProgressBar, state: &State) {
+    bar.set_position(state.progress.edges as u64);
+    bar.set_message(progress(&state.progress));
+}

@@ -1,0 +1,196 @@
+//! `create`, `list`, `status`, `result` and `change`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::client::{Remote, State, Target};
+use super::exit::Failure;
+use super::output;
+use super::settings::{Settings, import, overlay};
+use crate::formats::export::Format;
+use crate::session::Progress;
+
+#[derive(clap::Args)]
+pub struct Create {
+    /// The reagent list: CSV, TSV, xlsx or one name a line; - reads standard input
+    file: PathBuf,
+
+    /// The workbook's sheet that holds the list
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
+    /// The heading of the column of names
+    #[arg(long, value_name = "HEADING")]
+    column: Option<String>,
+
+    /// A table of earlier experiments
+    #[arg(long, value_name = "FILE")]
+    observations: Option<PathBuf>,
+
+    /// What stands between the names in one cell of that table
+    #[arg(long, value_name = "TEXT", requires = "observations")]
+    separator: Option<String>,
+
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    plate: Plate,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Plate")]
+struct Plate {
+    /// Plan plates of 96, 384 or 1536 wells
+    #[arg(long, value_name = "WELLS")]
+    plate: Option<u32>,
+
+    /// Wells to keep for blanks, separated by commas
+    #[arg(long, value_delimiter = ',', value_name = "WELLS")]
+    blanks: Option<Vec<String>>,
+
+    /// Wells to keep for positive controls, separated by commas
+    #[arg(long, value_delimiter = ',', value_name = "WELLS")]
+    positives: Option<Vec<String>>,
+
+    /// Nanolitres of each reagent in a well [default: 100 for Echo, else 1000]
+    #[arg(long, value_name = "NL")]
+    volume_nl: Option<f64>,
+
+    /// The source well of the solvent that fills all wells to the same volume
+    #[arg(long, value_name = "WELL")]
+    backfill: Option<String>,
+}
+
+impl Create {
+    pub fn run(self) -> Result<()> {
+        let mut body = self.settings.body(json!({}))?;
+        if body["max_edge_size"].is_null() {
+            bail!(Failure::Usage("say how deep to search: --max-edge-size 2 finds single items and pairs".into()));
+        }
+        let client = self.remote.connect()?;
+        body["items"] = import(
+            &client,
+            "items",
+            &self.file,
+            &output::read(&self.file)?,
+            &[("sheet", self.sheet), ("column", self.column)],
+        )?;
+        if let Some(path) = &self.observations {
+            body["observations"] =
+                import(&client, "observations", path, &output::read(path)?, &[("separator", self.separator)])?;
+        }
+        let Plate { plate, blanks, positives, volume_nl, backfill } = self.plate;
+        let plate = json!({
+            "wells": plate,
+            "blanks": blanks,
+            "positives": positives,
+            "volume_nl": volume_nl,
+            "backfill": {"well": backfill},
+        });
+        overlay(&mut body, json!({"plate": plate}));
+        output::print(self.remote.json, &client.post("/sessions", &body)?, output::state)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    remote: Remote,
+}
+
+impl List {
+    pub fn run(self) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Summary {
+            id: String,
+            name: Option<String>,
+            status: String,
+            progress: Progress,
+        }
+        let reply = json!({"sessions": self.remote.connect()?.sessions()?});
+        output::print(self.remote.json, &reply, |reply| {
+            let row = |[id, status, answers, edges, name]: [&str; 5]| {
+                format!("{id:36}  {status:9}  {answers:>7}  {edges:>5}  {name}").trim_end().to_owned()
+            };
+            let rows = Vec::<Summary>::deserialize(&reply["sessions"])?.into_iter().map(|session| {
+                let [answers, edges] = [session.progress.answered, session.progress.edges].map(|n| n.to_string());
+                row([&session.id, &session.status, &answers, &edges, &session.name.unwrap_or_default()])
+            });
+            Ok([row(["ID", "STATUS", "ANSWERS", "EDGES", "NAME"])].into_iter().chain(rows).collect())
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Status {
+    /// Exit with code 5 unless the session is complete
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Status {
+    pub fn run(self) -> Result<()> {
+        let (client, path) = self.target.connect()?;
+        let reply = client.get(&path, &[])?;
+        output::print(self.target.remote.json, &reply, output::state)?;
+        if self.check { State::deserialize(reply)?.require_complete() } else { Ok(()) }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Outcome {
+    /// Export in this format
+    #[arg(long, short, conflicts_with = "json")]
+    format: Option<Format>,
+
+    /// Write the export to this file
+    #[arg(long, short, value_name = "FILE", requires = "format")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Outcome {
+    pub fn run(self) -> Result<()> {
+        let (client, path) = self.target.connect()?;
+        let path = format!("{path}/hypergraph");
+        match self.format {
+            Some(format) => {
+                output::save(self.output.as_deref(), &client.download(&path, &[("format", word(&format))])?)
+            }
+            None => output::print(self.target.remote.json, &client.get(&path, &[])?, output::hypergraph),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Change {
+    #[command(flatten)]
+    target: Target,
+
+    /// The new settings as JSON, such as {"max_edge_size": 3}
+    #[arg(value_name = "JSON")]
+    change: String,
+}
+
+impl Change {
+    pub fn run(self) -> Result<()> {
+        let (client, path) = self.target.connect()?;
+        let reply: Value = client.patch(&path, self.change.as_bytes())?;
+        output::print(self.target.remote.json, &reply, output::state)
+    }
+}
+
+/// A choice as both the command line and the API spell it.
+pub fn word(choice: &impl ValueEnum) -> Option<String> {
+    choice.to_possible_value().map(|value| value.get_name().to_owned())
+}

@@ -1,0 +1,202 @@
+//! `simulate`: a lab that answers from a known hypergraph.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::client::{Client, Remote, State};
+use super::exit::Failure;
+use super::output::{self, Hypergraph};
+use super::server::Running;
+use super::settings::Settings;
+use crate::lattice::{Item, ItemSet, choose};
+use crate::session::{MAX_ITEMS, Status};
+use crate::simulation::{Hidden, Instance, families};
+
+/// Drawing an edge compares it with all before it.
+const MAX_EDGES: u64 = 10_000;
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// JSON with "items" (names) and "edges" (lists of positions in them, from 0); without it, a family is drawn
+    #[arg(conflicts_with_all = ["family", "items", "edges", "size"])]
+    file: Option<PathBuf>,
+
+    #[arg(long, default_value = "uniform")]
+    family: Family,
+
+    /// The number of items
+    #[arg(long, default_value_t = 96, value_parser = clap::value_parser!(u64).range(1..=MAX_ITEMS as u64))]
+    items: u64,
+
+    /// The number of edges, cliques or blocks
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u64).range(..=MAX_EDGES))]
+    edges: u64,
+
+    /// The number of items in each of them
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..=64))]
+    size: u64,
+
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Family {
+    /// Edges drawn uniformly
+    Uniform,
+    /// A few items are in many edges
+    Hubs,
+    /// Every item is in one pair
+    Matching,
+    /// Disjoint cliques of pairs, and one edge hidden across them: hard when edges outnumber their size
+    Cliques,
+    /// Disjoint blocks, and one edge that lacks an item of each: hard when edges are few and large
+    Needle,
+}
+
+impl Simulate {
+    pub fn run(self) -> Result<()> {
+        let mut body = self.settings.body(json!({"seed": rand::random::<u32>()}))?;
+        let mut rng = ChaCha8Rng::seed_from_u64(body["seed"].as_u64().unwrap_or_default());
+        // The planner starts from the same seed, and must not draw the same numbers.
+        rng.set_stream(u64::MAX);
+        let (names, hidden, depth) = match &self.file {
+            Some(path) => load(path)?,
+            None => ((1..=self.items).map(|item| item.to_string()).collect(), self.draw(&mut rng)?, None),
+        };
+        body["items"] = json!(names);
+        if body["max_edge_size"].is_null() {
+            body["max_edge_size"] = depth.unwrap_or(hidden.depth()).into();
+        }
+        let depth = body["max_edge_size"].as_u64().map_or(names.len(), |depth| names.len().min(depth as usize));
+        let rate = |name| body["error_rates"][name].as_f64().unwrap_or(0.0);
+        let errors = [rate("false_positive"), rate("false_negative")];
+
+        let folder = tempfile::tempdir()?;
+        let own =
+            self.remote.server.is_none().then(|| Running::private(&folder.path().join("simulation.db"))).transpose()?;
+        let client = own.as_ref().map_or_else(|| self.remote.connect(), |server| Ok(Client::of(server)))?;
+        let lab = Lab::new(&names, &hidden);
+        let due = hidden.edges_up_to(depth);
+        let bar = output::progress_bar(Some(due.len()))?;
+        let slips = |truth: bool| rng.random::<f64>() < errors[usize::from(truth)];
+        let state = lab.play(&client, client.post("/sessions", &body)?, slips, |state| output::advance(&bar, state))?;
+        drop(bar);
+
+        let result: Value = client.get(&format!("{}/hypergraph", state.path()), &[])?;
+        let found: Vec<ItemSet> =
+            Hypergraph::deserialize(&result)?.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
+        let missed = due.iter().filter(|edge| !found.contains(edge)).count();
+        let wrong = found.iter().filter(|edge| !hidden.edges.contains(edge)).count();
+        let exhaustive = exhaustive(names.len(), depth);
+        let report = json!({
+            "id": state.id,
+            "seed": body["seed"],
+            "status": state.status,
+            "experiments": state.progress.answered,
+            "rounds": state.progress.rounds,
+            "exhaustive": exhaustive,
+            "exact": missed + wrong == 0,
+            "hypergraph": result,
+        });
+        output::print(self.remote.json, &report, |_| {
+            let mut lines = output::hypergraph(&result)?;
+            lines.push(match missed + wrong {
+                0 => format!("This is exactly the hidden hypergraph (seed {})", body["seed"]),
+                _ => format!("Against the hidden hypergraph: {missed} missed, {wrong} wrong (seed {})", body["seed"]),
+            });
+            lines.push(cost(&state, exhaustive));
+            Ok(lines)
+        })?;
+        state.require_complete()?;
+        ensure!(wrong == 0 && (missed == 0 || !body["forbidden"].is_null()), "the result is not the hidden hypergraph");
+        Ok(())
+    }
+
+    fn draw(&self, rng: &mut ChaCha8Rng) -> Result<Hidden> {
+        let [items, edges, size] = [self.items, self.edges, self.size].map(|count| count as usize);
+        let hidden = match self.family {
+            Family::Uniform => Some(families::uniform(rng, items, &vec![size; edges])),
+            Family::Hubs => Some(families::hubs(rng, items, &vec![size; edges])),
+            Family::Matching => Some(families::matching(rng, items)),
+            Family::Cliques => families::cliques(rng, items, edges, size),
+            Family::Needle => families::needle(rng, items, edges, size),
+        };
+        match hidden {
+            Some(hidden) => Ok(hidden),
+            None => bail!(Failure::Usage(
+                "this family needs --edges and --size of 2 or more, and their product in --items".into()
+            )),
+        }
+    }
+}
+
+/// The names, the truth, and the depth if the file gives one.
+fn load(path: &Path) -> Result<(Vec<String>, Hidden, Option<usize>)> {
+    let read = |bytes: Vec<u8>| {
+        let instance: Instance = serde_json::from_slice(&bytes)?;
+        let hidden = instance.hidden().map_err(|cause| anyhow!(cause))?;
+        anyhow::Ok((instance.items, hidden, instance.max_edge_size))
+    };
+    read(output::read(path)?).with_context(|| path.display().to_string())
+}
+
+/// The number of sets of 1 to `depth` items.
+pub fn exhaustive(items: usize, depth: usize) -> f64 {
+    if depth == items { (items as f64).exp2() - 1.0 } else { (1..=depth).map(|size| choose(items, size).round()).sum() }
+}
+
+pub fn cost(state: &State, exhaustive: f64) -> String {
+    let shown = |number: f64| if number < 1e9 { format!("{number:.0}") } else { format!("{number:.1e}") };
+    let (experiments, rounds) = (state.progress.answered, output::count(state.progress.rounds, "round"));
+    format!(
+        "{} in {rounds}; testing every set on its own takes {}",
+        output::count(experiments, "experiment"),
+        shown(exhaustive)
+    )
+}
+
+pub struct Lab<'a> {
+    hidden: &'a Hidden,
+    positions: FxHashMap<&'a str, Item>,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(names: &'a [String], hidden: &'a Hidden) -> Self {
+        Self { hidden, positions: names.iter().map(String::as_str).zip(0..).collect() }
+    }
+
+    fn pool(&self, names: &[String]) -> ItemSet {
+        names.iter().filter_map(|name| self.positions.get(name.as_str()).copied()).collect()
+    }
+
+    /// Answers while there are queries. `slips` is given each true answer, and says whether to report the other.
+    pub fn play(
+        &self,
+        client: &Client,
+        mut state: State,
+        mut slips: impl FnMut(bool) -> bool,
+        mut before_round: impl FnMut(&State),
+    ) -> Result<State> {
+        loop {
+            state = client.settled(state)?;
+            if state.status != Status::Running {
+                return Ok(state);
+            }
+            before_round(&state);
+            let answers = state.queries.iter().map(|query| {
+                let truth = self.hidden.reacts(&self.pool(&query.items));
+                (query.id, (truth != slips(truth)).into())
+            });
+            state = client.answer(&state.path(), answers)?;
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Values in the shape of a plate, under column numbers; or in one line, under the names of the wells.
+
+use super::{Found, Reading, Value, label, unclear_case};
+use crate::formats::table::{Row, Sheet};
+use crate::formats::text::quote;
+use crate::formats::{Error, Result};
+use crate::session::{PlateSize, Well};
+
+const LETTERS: u8 = 26;
+/// The most reads of a plate whose rows are interleaved.
+const MAX_LAYERS: usize = 64;
+/// The most plates side by side.
+const MAX_ABREAST: usize = 64;
+
+/// Rising column numbers in adjacent cells.
+struct Heading {
+    start: usize,
+    /// From 0.
+    columns: Vec<u8>,
+}
+
+impl Heading {
+    fn all(row: &Row) -> Vec<Self> {
+        let mut runs: Vec<Self> = Vec::new();
+        for (at, cell) in row.filled() {
+            let number = cell.strip_suffix(".0").unwrap_or(cell).parse::<u8>().ok();
+            let Some(column) = number.filter(|number| (1..=48).contains(number)).map(|number| number - 1) else {
+                continue;
+            };
+            match runs.last_mut() {
+                Some(run) if run.end() == at && run.columns.last() < Some(&column) => run.columns.push(column),
+                _ => {
+                    runs.pop_if(|run| run.columns.len() < 2);
+                    runs.push(Self { start: at, columns: vec![column] });
+                }
+            }
+        }
+        runs.retain(|run| run.columns.len() > 1 && run.letter(row).is_none());
+        runs.truncate(MAX_ABREAST);
+        runs
+    }
+
+    fn end(&self) -> usize {
+        self.start + self.columns.len()
+    }
+
+    /// The plate's number of rows, if all its columns are here.
+    fn height(&self) -> Option<usize> {
+        let is_whole = |size: &PlateSize| self.columns.iter().copied().eq(0..size.columns());
+        PlateSize::ALL.into_iter().find(is_whole).map(|size| size.rows().into())
+    }
+
+    /// The row letter next to the values or at the start of the line, with the row that it names.
+    fn letter<'a>(&self, row: &'a Row) -> Option<(&'a str, u8)> {
+        let beside = row.cell(self.start.checked_sub(1)?);
+        [beside, row.cell(0)].into_iter().find_map(|cell| {
+            let is_letters = (1..=2).contains(&cell.len()) && cell.bytes().all(|byte| byte.is_ascii_alphabetic());
+            Some((cell, is_letters.then(|| format!("{cell}1"))?.parse::<Well>().ok()?.row))
+        })
+    }
+
+    fn has_results(&self, row: &Row) -> bool {
+        (self.start..self.end()).any(|column| Value::of(row.cell(column)).is_result())
+    }
+
+    fn has_text_before(&self, row: &Row) -> bool {
+        self.start > 0 && !(row.cell(0).is_empty() && row.cell(self.start - 1).is_empty())
+    }
+
+    fn repeats_in(&self, row: &Row) -> bool {
+        let is_number = |(at, &column): (usize, &u8)| row.cell(at).parse() == Ok(column + 1);
+        self.letter(row).is_none() && (self.start..).zip(&self.columns).all(is_number)
+    }
+
+    fn readings<'a>(&'a self, row: &'a Row, plate_row: u8) -> impl Iterator<Item = Reading> + 'a {
+        let reading = move |(at, &column)| Reading::new(Some(Well { row: plate_row, column }), None, row, at);
+        (self.start..).zip(&self.columns).map(reading)
+    }
+}
+
+pub fn recognises(row: &Row) -> bool {
+    !Heading::all(row).is_empty() || !wells_across(row).is_empty() || is_long(row)
+}
+
+/// Whether the row could be a whole row of a plate.
+fn is_long(row: &Row) -> bool {
+    let mut results = row.filled().filter(|(_, cell)| Value::of(cell).is_result());
+    row.width() >= PlateSize::Wells96.columns().into() && results.nth(PlateSize::Wells96.rows().into()).is_some()
+}
+
+/// Reads the plates whose header is the first of `rows`. Returns the number of rows that they take.
+pub fn read(rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
+    let mut used = 0;
+    for heading in Heading::all(&rows[0]) {
+        let first = rows[1..].iter().find(|row| !row.is_blank());
+        used = used.max(match (first.and_then(|row| heading.letter(row)), heading.height()) {
+            (Some(_), _) => lettered(&heading, rows, title, found)?,
+            (None, Some(height)) => unlettered(&heading, height, rows, title, found)?,
+            (None, None) => 0,
+        });
+    }
+    if used == 0 { one_line_each(rows, title, found) } else { Ok(used) }
+}
+
+/// Rows may be missing. A row may have further reads under it, without a letter and with their names after them.
+fn lettered(heading: &Heading, rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
+    let mut groups: Vec<((&str, u8), Vec<&Row>)> = Vec::new();
+    let mut used = 1;
+    let mut filled = rows.iter().enumerate().skip(1).filter(|(_, row)| !row.is_blank());
+    while let Some((at, row)) = filled.next() {
+        let goes_on = |(_, next): (usize, &Row)| heading.letter(next).is_some() && heading.has_results(next);
+        let has_room = groups.len() <= usize::from(PlateSize::Wells1536.rows());
+        match (heading.letter(row), groups.last_mut()) {
+            (Some(letter), _) if has_room => groups.push((letter, vec![row])),
+            _ if heading.repeats_in(row) || !Heading::all(row).is_empty() && row.line > rows[used - 1].line + 1 => {
+                break;
+            }
+            (None, Some((_, layers))) if !heading.has_text_before(row) && layers.len() < MAX_LAYERS => {
+                if !heading.has_results(row) && row.cell(heading.end()).is_empty() {
+                    break;
+                }
+                layers.push(row);
+            }
+            _ if heading.has_results(row) && filled.next().is_some_and(goes_on) => {
+                let cell = quote(row.cell(heading.start - 1));
+                return Err(Error::at(row.line, format!("{cell} is not a row letter")));
+            }
+            _ => break,
+        }
+        used = at + 1;
+    }
+
+    // What stands under the last row alone is a sum or a mean.
+    let depth = groups[0].1.len();
+    if let Some((_, odd)) = groups[..groups.len() - 1].iter().find(|(_, layers)| layers.len() != depth) {
+        let unlettered = odd.last().filter(|_| odd.len() > depth).unwrap_or(&groups[0].1[depth - 1]);
+        return Err(Error::at(unlettered.line, "the row letter is missing"));
+    }
+    let plate_rows = plate_rows(heading, groups.iter().map(|&((cell, row), ref layers)| (layers[0].line, cell, row)))?;
+    let tag = |layer: usize| groups[0].1[layer].cell(heading.end());
+    let is_tagged =
+        tag(0).contains(|c: char| c != ' ') && heading.letter(groups[0].1[0]).is_some_and(|l| l.0 != tag(0));
+    let mut rows_of_plate = groups.iter().map(|(_, layers)| layers[0]);
+    if let Some(long) = rows_of_plate.find(|row| is_shifted(heading, &rows[0], row, tag(0), groups.len())) {
+        let remedy = "put quotes around decimal commas";
+        return Err(Error::at(long.line, format!("the row has more values than there are columns; {remedy}")));
+    }
+    for layer in 0..depth {
+        let lines = groups.iter().zip(&plate_rows).filter_map(|((_, layers), &row)| Some((*layers.get(layer)?, row)));
+        let readings = lines.flat_map(|(line, row)| heading.readings(line, row)).collect();
+        found.add(label([title, if is_tagged { tag(layer) } else { "" }]), readings)?;
+    }
+    Ok(used)
+}
+
+/// Whether a number follows the last column where the header has nothing, as when decimal commas split the values.
+fn is_shifted(heading: &Heading, header: &Row, row: &Row, tag: &str, rows: usize) -> bool {
+    let is_number = |column| header.cell(column).is_empty() && matches!(Value::of(row.cell(column)), Value::Number(_));
+    // The name of a read may be a number, its wavelength, but it is the same in every row.
+    is_number(heading.end()) && (row.cell(heading.end()) != tag || rows == 1 || is_number(heading.end() + 1))
+}
+
+/// The row that each letter names, given its line and its plain reading.
+fn plate_rows<'a>(heading: &Heading, letters: impl Iterator<Item = (usize, &'a str, u8)> + Clone) -> Result<Vec<u8>> {
+    let is_1536 = heading.columns.iter().any(|&column| column >= PlateSize::Wells384.columns());
+    let has_capitals = letters.clone().any(|(_, cell, _)| cell.contains(char::is_uppercase));
+    let only_first_six = letters.clone().all(|(.., row)| row < 6);
+    let mut plate_rows: Vec<u8> = Vec::new();
+    for (line, cell, mut row) in letters {
+        if is_1536 && row < 6 {
+            let is_small = cell.contains(char::is_lowercase);
+            if is_small && has_capitals {
+                row += LETTERS;
+            } else if (is_small && only_first_six) || plate_rows.last().is_some_and(|&last| last > row) {
+                return Err(unclear_case(line, cell));
+            }
+        }
+        if plate_rows.contains(&row) {
+            return Err(Error::at(line, format!("row {cell} stands twice in one grid")));
+        }
+        plate_rows.push(row);
+    }
+    Ok(plate_rows)
+}
+
+/// Only its place says which row a line is, so every row must be accounted for.
+fn unlettered(heading: &Heading, height: usize, rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
+    let header = &rows[0];
+    let ends = |row: &Row| match heading.has_results(row) {
+        true => row.line > header.line + height && heading.repeats_in(row),
+        false => heading.has_text_before(row) && !Value::of(row.cell(heading.start - 1)).is_result(),
+    };
+    let nearby = &rows[1..rows.len().min(3 * height)];
+    let body = &nearby[..nearby.iter().position(ends).unwrap_or(nearby.len())];
+    let Some(last) = body.iter().rfind(|row| heading.has_results(row)) else { return Ok(0) };
+    let room = rows.get(body.len() + 1).map_or(body[body.len() - 1].line, |next| next.line - 1) - header.line;
+
+    let with_results = body.iter().filter(|row| heading.has_results(row));
+    let lines: Vec<(&Row, u8)> = if body.len() == height {
+        body.iter().zip(0..).collect()
+    } else if with_results.clone().count() == height {
+        with_results.zip(0..).collect()
+    } else if last.line <= header.line + height && room >= height {
+        let within = body.iter().take_while(|row| row.line <= header.line + height);
+        within.map(|row| (row, (row.line - header.line - 1) as u8)).collect()
+    } else {
+        let problem = format!("the grid has no row letters, and not exactly {height} rows; put a letter before each");
+        return Err(Error::at(header.line, problem));
+    };
+    found.add(label([title]), lines.into_iter().flat_map(|(line, row)| heading.readings(line, row)).collect())?;
+    Ok(body.len() + 1)
+}
+
+/// Reads a plate that was pasted without its column numbers, which is safe only when it is whole.
+pub fn read_bare(sheet: &Sheet, found: &mut Found) -> Result<()> {
+    let rows: Vec<&Row> = sheet.rows.iter().filter(|row| is_long(row)).collect();
+    let Some(size) = PlateSize::ALL.into_iter().find(|size| rows.len() == usize::from(size.rows())) else {
+        return Ok(());
+    };
+    let heading = Heading {
+        start: rows[0].width().saturating_sub(size.columns().into()),
+        columns: (0..size.columns()).collect(),
+    };
+    let is_in_place = |(&row, place): (&&Row, u8)| {
+        let is_labelled = heading.letter(row).map_or(!heading.has_text_before(row), |(_, named)| named == place);
+        row.width() == heading.end() && is_labelled && heading.has_results(row)
+    };
+    if !rows.iter().zip(0..).all(is_in_place) {
+        return Ok(());
+    }
+    found.add(String::new(), rows.iter().zip(0..).flat_map(|(line, row)| heading.readings(line, row)).collect())
+}
+
+/// The wells with their columns, if the row ends in two or more.
+fn wells_across(row: &Row) -> Vec<(usize, Well)> {
+    let cells = row.filled().skip_while(|(_, cell)| cell.parse::<Well>().is_err());
+    let wells = cells.map(|(column, cell)| Some((column, cell.parse().ok()?))).collect::<Option<Vec<_>>>();
+    wells.filter(|wells| wells.len() > 1).unwrap_or_default()
+}
+
+/// Under a row of wells, each line is a read of the plate, named by the time or temperature before it.
+fn one_line_each(rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
+    let wells = wells_across(&rows[0]);
+    let Some(&(start, _)) = wells.first() else { return Ok(0) };
+    let mut used = 0;
+    for (at, row) in rows.iter().enumerate().skip(1).filter(|(_, row)| !row.is_blank()) {
+        if !row.filled().any(|(column, cell)| column >= start && Value::of(cell).is_result()) {
+            break;
+        }
+        row.check_fits(&rows[0])?;
+        let readings: Vec<_> =
+            wells.iter().map(|&(column, well)| Reading::new(Some(well), None, row, column)).collect();
+        super::list::check_distinct(&readings)?;
+        found.add(label([title, if start > 0 { row.cell(0) } else { "" }]), readings)?;
+        used = at + 1;
+    }
+    Ok(used)
+}

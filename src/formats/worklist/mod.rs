@@ -1,0 +1,159 @@
+//! A round as instructions for a robot or a person.
+
+mod bench;
+mod dispensing;
+mod plate_name;
+mod robots;
+mod sheets;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+pub use plate_name::PlateName;
+
+use super::{Error, File, Result};
+use crate::evidence::QueryId;
+use crate::lattice::{Item, ItemSet};
+use crate::session::{Plate, PlateSize, Round, Session, Source, Well};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = WorklistFormat)]
+pub enum Format {
+    /// A row for each well, with an answer column to fill in.
+    #[default]
+    Csv,
+    /// The same, and each reagent's total.
+    Xlsx,
+    /// A bench sheet to print.
+    Html,
+    /// An Echo pick list.
+    Echo,
+    /// A Tecan GWL file.
+    Tecan,
+    /// CSV for the example Opentrons protocol.
+    Opentrons,
+}
+
+/// The types of plate, as the robot's software names them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Labware<'a> {
+    pub source: Option<&'a str>,
+    pub destination: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Query(QueryId),
+    Blank,
+    Positive,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Query(id) => write!(formatter, "{id}"),
+            Self::Blank => formatter.write_str("blank"),
+            Self::Positive => formatter.write_str("positive"),
+        }
+    }
+}
+
+/// What goes into one well or tube.
+#[derive(Clone, Debug)]
+pub struct Mixture {
+    pub role: Role,
+    pub well: Option<Well>,
+    pub pool: ItemSet,
+}
+
+impl Mixture {
+    /// A round's queries, withdrawn ones too, and its control wells, in the order of the wells.
+    pub fn of(session: &Session, round: &Round) -> Vec<Self> {
+        let queries = session.queries_of(round).iter();
+        let mut mixtures: Vec<Self> = queries
+            .map(|query| Self { role: Role::Query(query.id), well: query.well, pool: query.pool.clone() })
+            .collect();
+        if let Some(layout) = &round.layout {
+            let mut add = |role, wells: &[Well], pool: &ItemSet| {
+                mixtures.extend(wells.iter().map(|&well| Self { role, well: Some(well), pool: pool.clone() }));
+            };
+            add(Role::Blank, &layout.blanks, &ItemSet::new());
+            layout.positive.iter().for_each(|pool| add(Role::Positive, &layout.positives, pool));
+        }
+        mixtures.sort_by_key(|mixture| mixture.well);
+        mixtures
+    }
+}
+
+pub struct Worklist<'a> {
+    session: &'a Session,
+    round: u32,
+    /// The destination plate's.
+    name: String,
+    size: Option<PlateSize>,
+    mixtures: Vec<Mixture>,
+}
+
+impl<'a> Worklist<'a> {
+    pub fn new(id: Uuid, session: &'a Session, round: &Round) -> Self {
+        let mut mixtures = Mixture::of(session, round);
+        // A withdrawn pool may be one that has since been forbidden.
+        let is_withdrawn = |id| session.query(id).is_ok_and(|query| query.withdrawn);
+        mixtures.retain(|mixture| !matches!(mixture.role, Role::Query(id) if is_withdrawn(id)));
+        Self {
+            session,
+            round: round.number,
+            name: PlateName::new(id, round.number).titled(session.settings().name.as_deref()),
+            size: round.layout.as_ref().map(|layout| layout.wells),
+            mixtures,
+        }
+    }
+
+    /// Plain ASCII. The three kinds of CSV do not overwrite each other.
+    pub fn file_stem(&self, format: Format) -> String {
+        match format {
+            Format::Echo => format!("{}-echo", self.name),
+            Format::Opentrons => format!("{}-opentrons", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    pub fn write(&self, format: Format, labware: Labware<'_>) -> Result<File> {
+        match format {
+            Format::Csv => Ok(sheets::csv(self)),
+            Format::Xlsx => sheets::xlsx(self),
+            Format::Html => bench::write(self),
+            Format::Echo => robots::echo(self, labware),
+            Format::Tecan => robots::tecan(self, labware),
+            Format::Opentrons => robots::opentrons(self, labware),
+        }
+    }
+
+    fn item(&self, item: Item) -> &'a str {
+        self.session.items().name(item)
+    }
+
+    fn names(&self, mixture: &'a Mixture) -> impl Iterator<Item = &'a str> {
+        mixture.pool.iter().map(|item| self.item(item))
+    }
+
+    fn source(&self, item: Item) -> Option<&'a Source> {
+        self.session.source(item)
+    }
+
+    fn plate(&self) -> Option<&'a Plate> {
+        self.session.settings().plate.as_ref()
+    }
+
+    fn size(&self) -> Result<PlateSize> {
+        let remedy = "set `plate`, and withdraw the round to have it planned again";
+        self.size
+            .ok_or_else(|| Error::invalid(format!("format: round {} has no wells for a robot; {remedy}", self.round)))
+    }
+
+    fn largest_pool(&self) -> usize {
+        self.mixtures.iter().map(|mixture| mixture.pool.len()).max().unwrap_or(0)
+    }
+}

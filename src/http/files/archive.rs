@@ -1,0 +1,81 @@
+//! A whole session as one JSON file. Everything else is derived from the log, so the log is all that it needs.
+
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+
+use super::download;
+use crate::formats::File;
+use crate::http::sessions::{Reply, View};
+use crate::http::{Json, Operator, Path, Problem, Query, Upload, Viewer, retry_of};
+use crate::service::{Record, Service};
+use crate::session;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SessionArchive {
+    /// The version of this file's format. Every later release reads it.
+    hyperprobe_session: u32,
+    /// The session's id on the server that it came from.
+    id: Uuid,
+    /// Every entry with its time and author, in the form that the server stores.
+    #[schema(value_type = Vec<Object>)]
+    log: Vec<Record>,
+}
+
+/// Export a whole session
+#[utoipa::path(get, path = "/sessions/{id}/export", tag = "files", params(("id" = Uuid, Path)),
+    responses((status = 200, description = "A file for POST /sessions/import", body = SessionArchive)))]
+pub async fn export_session(
+    State(service): State<Service>,
+    Viewer(caller): Viewer,
+    Path(id): Path<Uuid>,
+) -> Result<Response, Problem> {
+    let archive =
+        SessionArchive { hyperprobe_session: VERSION, id, log: service.log(&caller, id, 0, usize::MAX).await? };
+    let bytes = service.compute(&caller, move |_| serde_json::to_vec(&archive)).await?.map_err(Problem::internal)?;
+    Ok(download(File { media_type: "application/json", extension: "json", bytes }, &format!("session-{id}")))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ImportOptions {
+    /// The team to own the session. Only the admin may name one.
+    team: Option<String>,
+}
+
+/// Import a whole session
+///
+/// It gets a new id, and carries on where it was. The body may be eight times the usual limit.
+#[utoipa::path(post, path = "/sessions/import", tag = "files", params(ImportOptions), request_body = SessionArchive,
+    responses((status = 201, description = "The new session's state", body = session::State)))]
+pub async fn import_session(
+    State(service): State<Service>,
+    Operator(caller): Operator,
+    Query(options): Query<ImportOptions>,
+    headers: HeaderMap,
+    Upload(file): Upload<8>,
+) -> Result<Response, Problem> {
+    let read = move |_: &_| Ok::<_, Problem>((retry_of(&headers, &file)?, parse(&file)?));
+    let (retry, archive) = service.compute(&caller, read).await??;
+    let session = service.import(&caller, options.team, retry, archive.log).await?;
+    Ok(Reply::created(&session, View::default()))
+}
+
+/// The version comes first, so that a newer file is not refused for some entry that this release does not know.
+fn parse(file: &[u8]) -> Result<SessionArchive, Problem> {
+    #[derive(Deserialize)]
+    struct Version {
+        hyperprobe_session: u32,
+    }
+    match Json::<Version>::parse(file)?.0.hyperprobe_session {
+        VERSION => Ok(Json::parse(file)?.0),
+        other => Err(Problem::invalid(format!("hyperprobe_session: this release reads format {VERSION}, not {other}"))),
+    }
+}

@@ -1,0 +1,132 @@
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+use crate::common::{Server, hyperprobe};
+use crate::{Finished, finish};
+
+const ITEMS: &str = "-a\n-b=1\nc d\n$(touch injected)\n*\nf\ng\nh\n";
+/// Defines `has ITEM`, over the items in `$pool`.
+const HAS: &str = r#"has() { printf '%s\n' "$pool" | grep -qxF -- "$1"; }"#;
+const FROM_ARGUMENTS: &str = r#"pool=$(printf '%s\n' "$@")"#;
+
+fn folder() -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("items.txt"), ITEMS).unwrap();
+    folder
+}
+
+fn command(folder: &Path, options: &str, script: &str) -> Command {
+    let mut command = hyperprobe(folder);
+    command.args(["run", "--json"]).args(options.split_whitespace());
+    command.args(["--", "sh", "-c", &format!("{HAS}; {FROM_ARGUMENTS}; {script}"), "test"]);
+    command
+}
+
+fn run(options: &str, script: &str) -> Finished {
+    let folder = folder();
+    let finished = finish(&mut command(folder.path(), &format!("--items items.txt --seed 1 {options}"), script), "");
+    assert!(!folder.path().join("injected").exists());
+    finished
+}
+
+fn edges(finished: Finished) -> Value {
+    finished.json()["edges"].as_array().unwrap().iter().map(|edge| edge["items"].clone()).collect()
+}
+
+#[test]
+fn failures_and_crashes_are_found_however_the_items_are_passed() {
+    let test = r#"has -a && has "c d" && exit 3; has '$(touch injected)' && has '*' && kill -KILL $$; exit 0"#;
+    let expected = json!([["-a", "c d"], ["$(touch injected)", "*"]]);
+    assert_eq!(edges(run("", test)), expected);
+    assert_eq!(edges(run("--pass file --jobs 3", &format!(r#"pool=$(cat "$1"); {test}"#))), expected);
+    assert_eq!(edges(run("--pass stdin", &format!("pool=$(cat); {test}"))), expected);
+}
+
+#[test]
+fn the_items_take_the_place_of_the_braces() {
+    let folder = folder();
+    let mut command = command(folder.path(), "-i -x -i y", r#"for last; do :; done; [ "$last" = end ] && ! has y"#);
+    assert_eq!(edges(finish(command.args(["{}", "end"]), "")), json!([["y"]]));
+}
+
+#[test]
+fn an_item_is_never_passed_without_what_it_requires() {
+    let test = "has -b=1 && ! has f && exit 127; has f && ! has g && exit 127; ! has -b=1";
+    assert_eq!(edges(run("--requires -b=1 f --requires f g", test)), json!([["-b=1", "f", "g"]]));
+    run("--requires f nothing", "true").fails(2, "\"nothing\" is not one of the items");
+}
+
+#[test]
+fn a_broken_command_stops_the_run() {
+    run("", "echo no makefile; exit 2").fails(6, "fails with no items at all (exit status: 2)\nno makefile");
+    run("", "has g && exit 126; true").fails(6, "could not run on");
+    let folder = folder();
+    finish(hyperprobe(folder.path()).args(["run", "-i", "a", "--", "./missing"]), "")
+        .fails(6, "cannot start ./missing");
+}
+
+#[test]
+fn what_cannot_be_tested_proves_nothing() {
+    run("-d 1", "has g && exit 125; true").fails(5, "blocked");
+}
+
+#[test]
+fn a_hang_is_killed_with_all_that_it_started() {
+    let folder = folder();
+    let test = "has b || exit 0; (sleep 2; touch survived) & wait";
+    let hang = |options| finish(&mut command(folder.path(), &format!("-i b --timeout 1 {options}"), test), "");
+    assert_eq!(edges(hang("--timeout-is-yes")), json!([["b"]]));
+    hang("").fails(5, "blocked");
+    assert!(!folder.path().join("survived").exists());
+}
+
+/// Logs each pool, and hangs at the fifth until `go` exists.
+const STALLING: &str = r#"echo "[$*]" >> log; [ "$(wc -l < log)" = 5 ] && [ ! -e go ] && touch stalled && sleep 60
+    ! (has f && has h)"#;
+
+fn interrupt(mut command: Command, folder: &Path) -> String {
+    let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    (0..3000).find(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        folder.join("stalled").exists()
+    });
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    fs::write(folder.join("go"), "").unwrap();
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn an_interrupted_run_resumes_and_a_finished_one_does_not() {
+    let folder = folder();
+    let command = || command(folder.path(), "--items items.txt", STALLING);
+    assert!(interrupt(command(), folder.path()).contains("resumes the run"));
+    let resumed = finish(&mut command(), "");
+    assert!(resumed.stderr.contains("from 3 answers"), "{}", resumed.stderr);
+    assert_eq!(edges(resumed), json!([["f", "h"]]));
+
+    let log = fs::read_to_string(folder.path().join("log")).unwrap();
+    let pools: Vec<&str> = log.lines().collect();
+    assert_eq!(pools[5..7], ["[]", pools[4]], "the check without items, then the test that was cut short");
+    assert!(!finish(&mut command(), "").stderr.contains("Resuming"));
+}
+
+#[test]
+fn a_run_on_a_named_server_resumes_by_its_session() {
+    let (server, folder) = (Server::start(), folder());
+    let command = |options: &str| {
+        let mut command = command(folder.path(), options, STALLING);
+        command.env("HYPERPROBE_URL", &server.url).env("HYPERPROBE_TOKEN", crate::common::ADMIN_TOKEN);
+        command
+    };
+    let hint = interrupt(command("--items items.txt"), folder.path());
+    let option = hint.lines().find_map(|line| line.split_once("Resume with ")).unwrap().1;
+    assert_eq!(edges(finish(&mut command(option), "")), json!([["f", "h"]]));
+    assert_eq!(server.get("/sessions").ok()["sessions"].as_array().unwrap().len(), 1);
+}

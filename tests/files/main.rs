@@ -1,0 +1,16 @@
+//! Files in and out: the readers on their own, and the routes through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod archive;
+mod exports;
+mod fuzz;
+mod limits;
+mod observations;
+mod readings;
+mod reagents;
+mod results;
+mod saved;
+mod study;
+mod worklists;

@@ -1,0 +1,142 @@
+use serde_json::{Value, json};
+
+use crate::common::{Reply, Server};
+use crate::saved::{parse, text, workbook};
+
+/// Its first round tests each of six items on its own, in A1 to A6.
+struct Plate {
+    server: Server,
+    path: String,
+}
+
+impl Plate {
+    fn new(plate: Value) -> Self {
+        let server = Server::start();
+        let (path, _) = server.create(Self::settings(plate));
+        Self { server, path }
+    }
+
+    fn settings(plate: Value) -> Value {
+        json!({"items": 6, "max_edge_size": 2, "strategy": "levelwise", "spot_checks": false, "plate": plate,
+               "observations": [{"items": [], "answer": false}]})
+    }
+
+    fn upload(&self, round: u32, options: &str, file: impl AsRef<[u8]>) -> Reply {
+        self.server.upload(&format!("{}/rounds/{round}/results?{options}", self.path), file)
+    }
+
+    /// A field of the first round's queries.
+    fn history(&self, field: &str) -> Value {
+        let history = self.server.get(&format!("{}/queries", self.path)).ok();
+        history["queries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|query| query["round"] == 1)
+            .map(|query| query[field].clone())
+            .collect()
+    }
+
+    fn is_unanswered(&self) -> bool {
+        self.history("answer").as_array().unwrap().iter().all(Value::is_null)
+    }
+}
+
+const ABOVE: &str = "threshold=0.5&yes=above";
+
+fn row(values: &str) -> String {
+    format!(",1,2,3,4,5,6,7,8\nA,{values}\n")
+}
+
+#[test]
+fn values_become_answers_and_never_a_no_by_default() {
+    let file = row("0.9,0.5,0.1,OVRFLW,MISSED,,3.0");
+    for (options, expected) in [
+        (ABOVE, json!([true, false, false, true, "failed", null])),
+        ("threshold=0.5&yes=below", json!([false, false, true, false, "failed", null])),
+    ] {
+        let plate = Plate::new(json!({"wells": 96}));
+        let preview = plate.upload(1, &format!("{options}&dry_run=true"), &file).ok();
+        assert!(plate.is_unanswered());
+        let reply = plate.upload(1, options, &file).ok();
+        assert_eq!(preview["upload"]["answers"], reply["upload"]["answers"]);
+        assert_eq!(reply["upload"]["unanswered"], json!([reply["queries"][0]["id"]]));
+        assert_eq!(plate.history("answer"), expected);
+        assert_eq!(plate.history("raw"), json!(["0.9", "0.5", "0.1", "OVRFLW", "MISSED", null]));
+    }
+}
+
+#[test]
+fn a_refused_file_changes_nothing() {
+    let plate = Plate::new(json!({"wells": 96}));
+    let file = row("0.9,0.1");
+    plate.upload(1, "", &file).refused(422, "threshold: line 2");
+    plate.upload(1, "threshold=0.5", &file).refused(422, "yes:");
+    plate.upload(1, "threshold=NaN&yes=above", &file).refused(422, "threshold:");
+    plate.upload(1, &format!("{ABOVE}&treshold=1"), &file).refused(422, "treshold");
+    plate.upload(1, ABOVE, format!("{file}\n{file}")).refused(422, "grid: choose one");
+    plate.upload(1, ABOVE, "well,value\nA1,1\nP24,1\n").refused(422, "line 3: round 1 is on 96 wells");
+    plate.upload(1, ABOVE, "well,value\nH1,1\n").refused(422, "no value for any query");
+    plate.upload(1, "", "query_id,answer\n2,yes\n99,no\n").refused(409, "line 3: query 99 is not in round 1");
+    plate.upload(1, "", "query_id,well,answer\n2,A2,yes\n").refused(409, "was not issued for the well");
+    plate.upload(7, ABOVE, &file).refused(404, "round");
+    assert!(plate.is_unanswered());
+}
+
+#[test]
+fn a_file_counts_for_one_round_which_can_be_replaced() {
+    let plate = Plate::new(json!({"wells": 96}));
+    let file = row("0.4,0.1,0.1,0.1,0.1,0.1");
+    plate.server.settled(plate.upload(1, ABOVE, &file).ok());
+    plate.upload(1, ABOVE, &file).expect(200);
+    plate.upload(2, ABOVE, &file).refused(409, "uploaded for round 1");
+    plate.upload(2, &format!("{ABOVE}&dry_run=true"), &file).refused(409, "uploaded for round 1");
+
+    let lower = "threshold=0.3&yes=above";
+    plate.upload(1, lower, &file).refused(409, "was answered no");
+    plate.upload(1, &format!("{lower}&replace=true"), &file).refused(422, "reason");
+    let replace = format!("{}/rounds/1/results?{lower}&replace=true&reason=threshold+too+high", plate.path);
+    plate.server.member("default", "station").upload(&replace, &file).expect(403);
+    plate.server.upload(&replace, &file).ok();
+    assert_eq!(plate.history("answer"), json!([true, false, false, false, false, false]));
+    assert!(plate.server.get(&format!("{}/log", plate.path)).text().contains("threshold too high"));
+}
+
+#[test]
+fn a_failed_control_holds_the_round_back() {
+    let plate = Plate::new(json!({"wells": 96, "blanks": ["A7"], "positives": ["A8"], "positive": ["1", "2"]}));
+    let file = |controls| row(&format!("0.1,0.1,0.1,0.1,0.1,0.123,{controls}"));
+    plate.upload(1, ABOVE, file("0.8,0.9")).refused(422, "the blank in A7 reads \"0.8\"");
+    plate.upload(1, ABOVE, file("0.1,0.2")).refused(422, "the positive control in A8 reads \"0.2\"");
+    plate.upload(1, ABOVE, file("0.1,")).refused(422, "A8 has no value");
+    let preview = plate.upload(1, &format!("{ABOVE}&dry_run=true"), file("MISSED,0.9")).ok();
+    assert!(preview["upload"]["held_back"].as_str().unwrap().contains("A7"));
+    assert!(plate.is_unanswered());
+    assert!(plate.server.get(&plate.path).ok()["warnings"].to_string().contains("A8"));
+    assert!(plate.server.get(&format!("{}/log", plate.path)).text().contains("0.123"));
+
+    plate.upload(1, &format!("{ABOVE}&force=true&reason=a+bubble"), file("0.8,0.9")).ok();
+    assert_eq!(plate.history("answer"), json!([false; 6].to_vec()));
+    assert_eq!(plate.upload(1, ABOVE, file("0.1,OVER")).ok()["upload"]["controls"][1]["passed"], true);
+}
+
+#[test]
+fn a_filled_in_worklist_needs_no_plate_and_fits_only_its_own_session() {
+    for as_workbook in [false, true] {
+        let plate = Plate::new(json!(null));
+        plate.server.patch(&plate.path, json!({"batch_size": 6})).ok();
+        plate.server.settled(plate.server.post(&format!("{}/rounds/1/withdraw", plate.path), json!({})).ok());
+        let mut rows = parse(&plate.server.get(&format!("{}/rounds/2/worklist", plate.path)).expect(200).body);
+        for (row, answer) in rows[1..].iter_mut().zip(["Yes", "no", "1", "0", "spilt", ""]) {
+            row[3] = answer.into();
+        }
+        let file = if as_workbook { workbook(&[("Pools", &rows)]) } else { text(&rows, b';').into() };
+
+        let (other, _) = plate.server.create(Plate::settings(json!({"wells": 96})));
+        plate.server.upload(&format!("{other}/rounds/1/results"), &file).refused(409, "the file is about plate");
+        let reply = plate.upload(2, "", &file).ok();
+        let answers: Value =
+            reply["upload"]["answers"].as_array().unwrap().iter().map(|read| read["answer"].clone()).collect();
+        assert_eq!(answers, json!([true, false, true, false, "failed"]));
+    }
+}

@@ -1,0 +1,147 @@
+use std::collections::BTreeMap;
+
+use calamine::Reader;
+use serde_json::{Value, json};
+
+use crate::common::Server;
+use crate::saved::parse;
+
+/// What is in each well: a source and its volume in nanolitres.
+pub type Contents = BTreeMap<String, BTreeMap<String, f64>>;
+
+const NAMES: [&str; 6] = ["=1+1", "<b>bold</b>", "2,4-D; \"dry\"", "-O2", "café", "water"];
+const WELLS: [&str; 6] = ["A1", "A2", "B1", "H1", "C7", "H11"];
+
+fn session(server: &Server, plate: Value) -> (String, Value) {
+    let items: Value = NAMES.iter().zip(WELLS).map(|(name, well)| json!({"name": name, "well": well})).collect();
+    let name = "Screen #7: <acids> & more; by night";
+    server.create(
+        json!({"name": name, "items": items, "max_edge_size": 2, "max_pool_size": 4, "plate": plate, "seed": 1}),
+    )
+}
+
+fn worklist(server: &Server, path: &str, format: &str) -> crate::common::Reply {
+    server.get(&format!("{path}/rounds/1/worklist?format={format}"))
+}
+
+fn add(contents: &mut Contents, target: &str, source: &str, volume: f64) {
+    assert!(contents.entry(target.into()).or_default().insert(source.into(), volume).is_none());
+}
+
+pub fn run_echo(file: &[u8]) -> Contents {
+    let mut contents = Contents::new();
+    parse(file)[1..].iter().for_each(|row| add(&mut contents, &row[5], &row[2], row[6].parse().unwrap()));
+    contents
+}
+
+pub fn run_opentrons(file: &[u8]) -> Contents {
+    let mut contents = Contents::new();
+    parse(file)[1..].iter().for_each(|row| add(&mut contents, &row[6], &row[2], 1e3 * row[7].parse::<f64>().unwrap()));
+    contents
+}
+
+/// From a source plate of 96 wells.
+pub fn run_tecan(file: &[u8], target_rows: usize) -> Contents {
+    let well = |position: &str, rows: usize| {
+        let index = position.parse::<usize>().unwrap() - 1;
+        format!("{}{}", (b'A' + (index % rows) as u8) as char, index / rows + 1)
+    };
+    let text = String::from_utf8_lossy(file);
+    let records: Vec<Vec<&str>> = text.split_terminator("\r\n").map(|line| line.split(';').collect()).collect();
+    let mut contents = Contents::new();
+    for steps in records.chunks(3) {
+        let [from, to, wash] = steps else { panic!("{steps:?}") };
+        assert_eq!((from[0], to[0], wash[0], from.len(), to.len(), from[6]), ("A", "D", "W", 11, 11, to[6]));
+        assert!(to[1].len() <= 32);
+        add(&mut contents, &well(to[4], target_rows), &well(from[4], 8), 1e3 * to[6].parse::<f64>().unwrap());
+    }
+    contents
+}
+
+#[test]
+fn every_robot_makes_the_pools_and_controls_at_equal_volumes() {
+    let server = Server::start();
+    let (path, state) = session(
+        &server,
+        json!({"wells": 384, "blanks": ["P24"], "positives": ["B3"], "positive": ["café", "water"],
+               "volume_nl": 2500, "backfill": {"well": "H12"}}),
+    );
+    let controls = [json!({"well": "P24", "items": []}), json!({"well": "B3", "items": ["café", "water"]})];
+    let mut expected = Contents::new();
+    for mixture in state["queries"].as_array().unwrap().iter().chain(&controls) {
+        let (well, items) = (mixture["well"].as_str().unwrap(), mixture["items"].as_array().unwrap());
+        let sources = NAMES.iter().zip(WELLS).filter(|(name, _)| items.contains(&json!(name)));
+        sources.for_each(|(_, source)| add(&mut expected, well, source, 2500.0));
+        if items.len() < 4 {
+            add(&mut expected, well, "H12", 2500.0 * (4 - items.len()) as f64);
+        }
+    }
+    assert_eq!(run_echo(&worklist(&server, &path, "echo").expect(200).body), expected);
+    assert_eq!(run_tecan(&worklist(&server, &path, "tecan").expect(200).body, 16), expected);
+    assert_eq!(run_opentrons(&worklist(&server, &path, "opentrons").expect(200).body), expected);
+
+    let mut workbook = calamine::Xlsx::new(std::io::Cursor::new(worklist(&server, &path, "xlsx").body)).unwrap();
+    let totals = workbook.worksheet_range("Reagents").unwrap();
+    assert_eq!(totals.height(), 2 + NAMES.len());
+    for row in totals.rows().skip(1) {
+        let drawn: f64 = expected.values().filter_map(|sources| sources.get(&row[2].to_string())).sum();
+        assert_eq!(row[4], drawn / 1e3);
+    }
+}
+
+#[test]
+fn the_plate_is_named_after_its_session_and_round() {
+    let server = Server::start();
+    let (path, state) = session(&server, json!({"wells": 96}));
+    let name = format!("Screen_7_acids-{}-R1", &state["id"].as_str().unwrap()[..8]);
+    let reply = worklist(&server, &path, "echo").expect(200);
+    assert_eq!(parse(&reply.body)[1][3], name);
+    assert_eq!(reply.header("content-disposition"), format!("attachment; filename=\"{name}-echo.csv\""));
+}
+
+#[test]
+fn names_stay_text() {
+    let server = Server::start();
+    let (path, _) = session(&server, json!({"wells": 96}));
+    for format in ["csv", "echo"] {
+        let cells = parse(&worklist(&server, &path, format).expect(200).body).concat();
+        assert!(cells.iter().all(|cell| !cell.starts_with(['=', '-'])));
+        assert!(["'=1+1", "'-O2", NAMES[2]].iter().all(|name| cells.contains(&name.to_string())));
+    }
+    let page = worklist(&server, &path, "html").expect(200).text();
+    assert!(page.contains("&lt;b&gt;bold") && !page.contains("<b>bold") && !page.contains("<acids>"));
+    let mut workbook = calamine::Xlsx::new(std::io::Cursor::new(worklist(&server, &path, "xlsx").body)).unwrap();
+    assert!(workbook.worksheet_range("Pools").unwrap().cells().any(|(.., cell)| cell == "=1+1"));
+    assert!(workbook.worksheet_formula("Pools").unwrap().is_empty());
+}
+
+#[test]
+fn what_a_robot_cannot_do_is_refused() {
+    let server = Server::start();
+    let refused = |plate, format, cause| worklist(&server, &session(&server, plate).0, format).refused(422, cause);
+    refused(json!({"wells": 96, "volume_nl": 11}), "echo", "steps of 2.5 nL");
+    refused(json!({"wells": 96, "volume_nl": 60, "droplet_nl": 25}), "echo", "steps of 25 nL");
+    refused(json!({"wells": 96, "volume_nl": 500}), "opentrons", "1000 nL or more");
+    refused(json!({"wells": 1536, "volume_nl": 20000}), "tecan", "over a well's capacity of 10 µL");
+    refused(json!({"wells": 96, "capacity_nl": 50}), "echo", "over a well's capacity of 50 nL");
+    refused(json!({"wells": 1536}), "opentrons", "1,536 wells");
+    refused(json!({"wells": 96, "backfill": {"well": "A1", "plate": "a;b"}}), "tecan", "cannot be a Tecan label");
+    refused(json!({"wells": 96, "backfill": {"well": "A1"}}), "echo", "share the source well A1");
+    refused(json!({"wells": 96, "source_wells": 96, "backfill": {"well": "P1"}}), "tecan", "do not reach P1");
+    refused(json!(null), "echo", "has no wells");
+    refused(json!({"wells": 96}), "pdf", "format");
+    server.get(&format!("{}/rounds/2/worklist", session(&server, json!(null)).0)).refused(404, "round");
+}
+
+#[test]
+fn source_wells_can_be_given_later_and_the_layout_stays() {
+    let server = Server::start();
+    let (path, _) = server.create(json!({"items": ["a", "b"], "max_edge_size": 2, "plate": {"wells": 96}}));
+    let before = worklist(&server, &path, "csv").expect(200).body;
+    worklist(&server, &path, "echo").refused(422, "no source well is known for \"a\", \"b\"");
+    let plate = json!({"wells": 384, "blanks": ["A1"], "sources": {"a": {"well": "C3"}, "b": {"well": "D4"}}});
+    server.patch(&path, json!({"plate": plate})).ok();
+    let contents = run_echo(&worklist(&server, &path, "echo").expect(200).body);
+    assert!(contents.values().any(|sources| sources.get("D4") == Some(&100.0)));
+    assert_eq!(worklist(&server, &path, "csv").body, before);
+}
