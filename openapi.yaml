@@ -894,7 +894,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Hypergraph'
+                $ref: '#/components/schemas/JsonResult'
             text/csv:
               schema:
                 type: string
@@ -2134,6 +2134,18 @@ components:
             maxItems: 100000
             minItems: 1
       description: Unique names, or a count n for the names "1" to "n", or what `/imports/items` returned.
+    JsonResult:
+      oneOf:
+      - $ref: '#/components/schemas/Hypergraph'
+      - type: object
+        title: Hif
+        required:
+        - incidences
+        properties:
+          incidences:
+            type: array
+            items:
+              type: object
     Listing:
       allOf:
       - $ref: '#/components/schemas/Summary'
@@ -3461,6 +3473,11 @@ components:
           minimum: 0
         sha256:
           type: string
+        grid:
+          type:
+          - string
+          - 'null'
+          description: The grid of the file that was read.
         threshold:
           type:
           - string
@@ -3478,6 +3495,11 @@ components:
           - string
           - 'null'
           description: Why its answers do not count.
+        forced:
+          type:
+          - string
+          - 'null'
+          description: Why its answers count although a check failed.
     Warning:
       type: object
       required:

@@ -51,6 +51,8 @@ pub struct Claim {
 pub struct Upload {
     pub round: u32,
     pub sha256: String,
+    /// The grid of the file that was read.
+    pub grid: Option<String>,
     /// How numbers were turned into answers.
     pub threshold: Option<String>,
     pub readings: Vec<Reading>,
@@ -60,6 +62,8 @@ pub struct Upload {
     pub replace: Option<String>,
     /// With a reason, the values are logged and no answer counts.
     pub held: Option<String>,
+    /// Why the answers count although a check failed.
+    pub forced: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -187,6 +191,11 @@ impl Session {
         })?;
         // A lease that has run out is still the station's own until another takes its queries.
         let mut queries: Vec<QueryId> = self.held_by(&station).map(|query| query.id).collect();
+        // Any entry restarts a plan, so a renewal that can wait must not keep an extra round from being finished.
+        let halfway = now.saturating_add(SignedDuration::from_secs((seconds / 2).into())).unwrap_or(now);
+        if self.needs_plan() && queries.first().is_some_and(|id| self.leases[id].until > halfway) {
+            return Ok(Vec::new());
+        }
         if queries.is_empty() {
             let is_free = |id: &QueryId| self.leases.get(id).is_none_or(|lease| lease.until <= now);
             queries = self.pending.iter().copied().filter(is_free).take(count).collect();
@@ -207,8 +216,8 @@ impl Session {
     }
 
     fn upload(&self, upload: Upload) -> Result<Vec<Entry>, Refusal> {
-        let Upload { round, sha256, threshold, readings, controls, replace, held } = upload;
-        check_reason(&replace)?;
+        let Upload { round, sha256, grid, threshold, readings, controls, replace, held, forced } = upload;
+        check_reason(&replace).and(check_reason(&forced))?;
         let queries = &self.round(round)?.queries;
         for Reading { query, .. } in &readings {
             require(queries.contains(query), || format!("query {query} is not in round {round}"))?;
@@ -229,7 +238,7 @@ impl Session {
         if earlier.is_some() && answers.is_empty() && held.is_none() {
             return Ok(Vec::new());
         }
-        let file = Entry::Uploaded(File { round, sha256, threshold, values, held }.into());
+        let file = Entry::Uploaded(File { round, sha256, grid, threshold, values, held, forced }.into());
         Ok(std::iter::once(file).chain(answers).collect())
     }
 }

@@ -81,6 +81,9 @@ pub enum Entry {
 pub struct File {
     pub round: u32,
     pub sha256: String,
+    /// The grid of the file that was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grid: Option<String>,
     /// How numbers were turned into answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<String>,
@@ -91,6 +94,9 @@ pub struct File {
     /// Why its answers do not count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<String>,
+    /// Why its answers count although a check failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forced: Option<String>,
 }
 
 /// Query `yes` reacted, and query `no`, which adds only `item` to it, did not.

@@ -153,6 +153,8 @@ fn prepare(
         controls: results.controls.iter().map(|control| (control.well, control.raw.clone())).collect(),
         replace: options.replace.then(|| reason.to_owned()),
         held: held_back.clone(),
+        grid: Some(grid.label.clone()),
+        forced: options.force.then(|| reason.to_owned()),
     };
     Ok((upload, UploadReport { round, grid: grid.label.clone(), recorded: !options.dry_run, held_back, results }))
 }

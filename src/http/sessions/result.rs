@@ -1,13 +1,15 @@
 //! The result, as JSON or as a file.
 
 use axum::extract::State;
-use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, OneOfBuilder};
+use utoipa::openapi::{Ref, RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 use uuid::Uuid;
 
 use crate::formats::export::{self, Format};
+use crate::http::files::download;
 use crate::http::{Json, Path, Problem, Query, Viewer};
 use crate::service::{Service, Snapshot};
 use crate::session::{Findings, Status};
@@ -29,13 +31,31 @@ pub struct Hypergraph {
     dnf: String,
 }
 
+/// The result, or with `format=hif`, a document in the Hypergraph Interchange Format.
+enum JsonResult {}
+
+impl PartialSchema for JsonResult {
+    fn schema() -> RefOr<Schema> {
+        let incidences = ArrayBuilder::new().items(ObjectBuilder::new());
+        let hif = ObjectBuilder::new().title(Some("Hif")).property("incidences", incidences).required("incidences");
+        OneOfBuilder::new().item(Ref::from_schema_name(Hypergraph::name())).item(hif).into()
+    }
+}
+
+impl ToSchema for JsonResult {
+    fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
+        schemas.push((Hypergraph::name().into(), Hypergraph::schema()));
+        Hypergraph::schemas(schemas);
+    }
+}
+
 /// Read the result
 ///
 /// At any time. Each edge comes with the queries that prove it. Until the session is complete, the result also has
 /// suspects, the share of each size that is cleared, and an estimate of what remains.
 #[utoipa::path(get, path = "/sessions/{id}/hypergraph", tag = "sessions", params(("id" = Uuid, Path), Export),
     responses((status = 200, description = "The result", content(
-        (Hypergraph = "application/json"),
+        (JsonResult = "application/json"),
         (String = "text/csv"),
         (String = "text/vnd.graphviz"),
         (String = "image/svg+xml"),
@@ -63,5 +83,5 @@ fn render(session: &Snapshot, format: Option<Format>) -> Response {
         complete: session.status() == Status::Complete,
         complete_up_to: session.progress().complete_up_to,
     });
-    ([(header::CONTENT_TYPE, file.media_type)], file.bytes).into_response()
+    download(file, "hypergraph")
 }

@@ -3,11 +3,11 @@
 //! The search never asks what is implied, so on its own it would never see an item that masks reactions, or an assay
 //! that has died. One control for every item rules out a general inhibitor, and a steady trickle samples the rest.
 
-use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::failures::Trouble;
+use super::rng;
 use crate::lattice::{Item, ItemSet};
 use crate::session::{Purpose, Session};
 
@@ -16,8 +16,8 @@ const EXPERIMENTS_PER_CONTROL: usize = 25;
 const EXPERIMENTS_PER_OVERDUE_CONTROL: usize = 100;
 /// Controls never outnumber one per this many experiments, plus twice what it takes to cover the items.
 const EXPERIMENTS_PER_CONTROL_AT_MOST: usize = 20;
-/// The wells of a full round for each that may go to covering items.
-const WELLS_PER_COVER: usize = 16;
+/// The wells of a full round for each that controls may take.
+const WELLS_PER_CONTROL: usize = 16;
 /// One masker suggests more, and it is cheaper to learn of them before the search is reorganised around it.
 const CONTROLS_PER_MASKER: usize = 16;
 /// Failed experiments that earn another control, in case they were controls.
@@ -98,16 +98,18 @@ impl Controls {
 impl Quota {
     fn new(session: &Session, occasion: Occasion, uncovered: usize) -> Self {
         let (batch, issued) = (session.settings.batch_size, session.tally.controls);
-        let due = |per: usize| (checkable(session) / per).saturating_sub(issued);
+        // Under a cap each control samples few items, so it takes more of them to meet a masker of some edges only.
+        let sampling = (session.items.len() - 1) / session.rules.cap;
+        let due = |per: usize, more: usize| (checkable(session) / per + more).saturating_sub(issued);
+        let share = batch.div_ceil(WELLS_PER_CONTROL);
         let (covering, routine) = match occasion {
             // Under a cap, the search covers most items by itself, so one at a time it is better to wait.
-            Occasion::FullRound if batch == 1 => {
-                (usize::from(session.rules.cap == session.items.len()), due(EXPERIMENTS_PER_CONTROL))
-            }
-            Occasion::FullRound => (batch.div_ceil(WELLS_PER_COVER), due(EXPERIMENTS_PER_OVERDUE_CONTROL)),
-            Occasion::SpareWells => (batch, due(EXPERIMENTS_PER_CONTROL)),
+            Occasion::FullRound if batch == 1 => (usize::from(sampling == 0), due(EXPERIMENTS_PER_CONTROL, 0)),
+            Occasion::FullRound => (share, due(EXPERIMENTS_PER_OVERDUE_CONTROL, sampling).min(share)),
+            Occasion::SpareWells => (batch, due(EXPERIMENTS_PER_CONTROL, sampling)),
+            Occasion::End if batch == 1 => (batch, due(EXPERIMENTS_PER_CONTROL, sampling)),
             // Under noise one more yes would prove too little to be worth a plate.
-            Occasion::End => (if batch > 1 && session.rules.noise.is_some() { 0 } else { batch }, 0),
+            Occasion::End => (if session.rules.noise.is_some() { 0 } else { batch }, 0),
         };
         let since_masker = issued.saturating_sub(session.tally.controls_at_masker);
         let after_masker =
@@ -155,9 +157,7 @@ impl<'a> Mixer<'a> {
         if bases.is_empty() && session.rules.noise.is_none() {
             bases.extend(evidence.unexplained().map(|answer| answer.pool).filter(is_testable).min());
         }
-        let mut rng = ChaCha8Rng::seed_from_u64(session.seed);
-        rng.set_stream((session.queries.len() + made) as u64);
-        Self { session, trouble, bases, rng }
+        Self { session, trouble, bases, rng: rng(session, made) }
     }
 
     /// A control that `is_wanted`, with as many of `first` as fit.
@@ -167,25 +167,13 @@ impl<'a> Mixer<'a> {
 
     fn mix(&mut self, first: &ItemSet) -> Option<ItemSet> {
         let (evidence, rules) = (self.session.evidence(), &self.session.rules);
-        let mut pool = (*self.bases.choose(&mut self.rng)?).clone();
+        let pool = (*self.bases.choose(&mut self.rng)?).clone();
         let mut order: Vec<Item> =
             ItemSet::full(rules.items).difference(&pool).difference(&evidence.rules().maskers).iter().collect();
         order.shuffle(&mut self.rng);
         order.sort_by_key(|&item| !first.contains(item));
-        let mut room = rules.cap - pool.len();
-        for item in order {
-            if room == 0 {
-                break;
-            }
-            // A second edge would react in place of the first, and hide that the first is masked.
-            let barriers = if first.contains(item) { &rules.forbidden } else { evidence.barriers() };
-            pool.insert(item);
-            if barriers.completed_by(item, &pool) || self.trouble.avoided.completed_by(item, &pool) {
-                pool.remove(item);
-            } else {
-                room -= 1;
-            }
-        }
-        Some(pool)
+        // A second edge would react in place of the first, and hide that the first is masked.
+        let barriers = |item| if first.contains(item) { &rules.forbidden } else { evidence.barriers() };
+        Some(self.trouble.fill(self.session, pool, order.into_iter().map(|item| (item, barriers(item)))))
     }
 }

@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use super::blocks;
+use rand::seq::SliceRandom;
+
 use super::search::admit;
+use super::{blocks, rng};
 use crate::evidence::{Evidence, QueryId};
 use crate::lattice::{Family, Item, ItemSet};
 use crate::session::{Answer, Block, Query, Session};
@@ -16,7 +18,9 @@ const BY_CHANCE: f64 = 1e-4;
 const TRIES: std::ops::RangeInclusive<usize> = 3..=8;
 /// Failures that a large pool or a new item gets before it is worked around.
 const GRACE: usize = 2;
-/// Rounds with a failure that it takes to suspect a mixture, a size, or the assay as a whole.
+/// The last failures, among which a common mixture is looked for.
+const RECENT: usize = 8;
+/// The failures, or rounds with one, that it takes to suspect a mixture, a size, or the assay as a whole.
 const PATTERN: usize = 3;
 /// Failures in a row that, over [`PATTERN`] rounds, stop the session.
 const OUTAGE: usize = 30;
@@ -38,6 +42,28 @@ pub struct Trouble {
 impl Trouble {
     pub fn holds_untestable(&self, pool: &ItemSet) -> bool {
         self.untestable.iter().any(|set| set.is_subset(pool))
+    }
+
+    /// Adds `items` to `pool` up to the cap, but none that would complete an avoided set or one of its own barriers.
+    pub fn fill<'a>(
+        &self,
+        session: &Session,
+        mut pool: ItemSet,
+        items: impl Iterator<Item = (Item, &'a Family)>,
+    ) -> ItemSet {
+        let mut room = self.cap.unwrap_or(usize::MAX).min(session.rules.cap).saturating_sub(pool.len());
+        for (item, barriers) in items {
+            if room == 0 {
+                break;
+            }
+            pool.insert(item);
+            if barriers.completed_by(item, &pool) || self.avoided.completed_by(item, &pool) {
+                pool.remove(item);
+            } else {
+                room -= 1;
+            }
+        }
+        pool
     }
 }
 
@@ -68,36 +94,13 @@ impl Failures {
         set_aside(session, &failed, &mut trouble);
         failed.retain(|query| !trouble.holds_untestable(&query.pool));
         probe_items(session, &mut failed, count, &mut trouble);
+        probe_mixture(session, &failed, count, &mut trouble);
         trouble.cap = size_limit(session, &failed);
         trouble
     }
 
     fn queries<'a>(&'a self, session: &'a Session) -> impl DoubleEndedIterator<Item = &'a Query> {
         self.live.iter().map(|&id| session.known(id))
-    }
-
-    /// Adds a probe of one of `open` that was in a failed pool in each of the last rounds.
-    pub fn single_out<'a>(
-        &self,
-        session: &Session,
-        mut open: impl Iterator<Item = &'a ItemSet>,
-        count: usize,
-        trouble: &mut Trouble,
-    ) {
-        if self.live.len() < PATTERN || trouble.probes.len() >= count {
-            return;
-        }
-        let failed_in = |round, set: &ItemSet| {
-            session
-                .queries_of(round)
-                .iter()
-                .any(|query| query.answer == Some(Answer::Failed) && set.is_subset(&query.pool))
-        };
-        let Some(last) = session.rounds.last_chunk::<PATTERN>() else { return };
-        let suspect =
-            open.find(|set| !trouble.avoided.has_subset_of(set) && last.iter().all(|round| failed_in(round, set)));
-        let taken: Vec<_> = session.pending().map(|query| &query.pool).chain(&trouble.probes).cloned().collect();
-        trouble.probes.extend(admit(session, &taken, suspect.cloned(), 1));
     }
 
     /// The last resort for a set that fails on its own: a no for a slightly larger pool would clear it too.
@@ -175,6 +178,41 @@ fn probe_items(session: &Session, failed: &mut Vec<&Query>, count: usize, troubl
         trouble.probes.extend(probes);
         trouble.avoided.extend(suspects.into_iter().map(|item| [item].into()));
         failed.retain(|query| !query.pool.contains(worst));
+    }
+}
+
+/// Narrows down what most of the last failures have in common, if that has never been in a pool that gave a result.
+fn probe_mixture(session: &Session, failed: &[&Query], count: usize, trouble: &mut Trouble) {
+    let evidence = session.evidence();
+    let is_suspect =
+        |set: &ItemSet| evidence.yes_pools().supersets(set).is_empty() && evidence.no_pools().supersets(set).is_empty();
+    let recent = &failed[failed.len().saturating_sub(RECENT)..];
+    let (mut common, mut sharing) = (ItemSet::full(session.items.len()), 0);
+    for query in recent.iter().rev() {
+        let narrower = common.intersection(&query.pool);
+        if is_suspect(&narrower) {
+            (common, sharing) = (narrower, sharing + 1);
+        }
+    }
+    if sharing < PATTERN.max(recent.len() / 2) || trouble.probes.len() >= count {
+        return;
+    }
+    if recent.iter().any(|query| query.pool == common) {
+        // It fails on its own too, so try half of it.
+        let mut items: Vec<Item> = common.iter().collect();
+        let half = items.len().div_ceil(2).min(items.len().saturating_sub(1));
+        items.shuffle(&mut rng(session, 0));
+        let mut left = items.len();
+        for item in items {
+            if left > half && is_suspect(&common.without(item)) {
+                common.remove(item);
+                left -= 1;
+            }
+        }
+    }
+    if !trouble.avoided.has_subset_of(&common) {
+        let taken: Vec<_> = session.pending().map(|query| &query.pool).chain(&trouble.probes).cloned().collect();
+        trouble.probes.extend(admit(session, &taken, [common], 1));
     }
 }
 

@@ -3,8 +3,12 @@
 mod blocks;
 mod controls;
 mod failures;
+mod opening;
 mod scope;
 mod search;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use super::entry::{Basis, Conclusion, Masker, ProvedEdge};
 use super::{Block, Entry, Promise, Purpose, Session, Warning, WarningCode};
@@ -73,7 +77,7 @@ impl Planner {
 
     fn next(&mut self, session: &Session, cancel: &Cancel) -> Result<Next, Halt> {
         let room = Room::of(session);
-        let mut trouble = self.failures.review(session, room.count);
+        let trouble = self.failures.review(session, room.count);
         if let Some(block) = blocks::not_monotone(session) {
             return Ok(Next::Block(block));
         }
@@ -89,7 +93,6 @@ impl Planner {
         }
         let stop = if room.count == 0 { Some(blocks::budget()) } else { failures::outage(session) };
         if stop.is_none() {
-            self.failures.single_out(session, self.search.witnesses(session), room.count, &mut trouble);
             let round = self.round(session, &trouble, room, cancel)?;
             if !round.is_empty() || !session.pending.is_empty() {
                 return Ok(Next::Round(round));
@@ -125,7 +128,8 @@ impl Planner {
         self.controls.add(session, trouble, Occasion::FullRound, room.count - pools.len(), &mut controls);
         let left = room.count - pools.len() - controls.len();
         if left > 0 {
-            let proposed = self.search.propose(session, trouble, room.with_count(left), cancel)?;
+            let mut proposed = self.search.propose(session, trouble, room.with_count(left), cancel)?;
+            opening::guard(session, trouble, &mut proposed);
             pools.extend(proposed);
         }
         if !pools.is_empty() {
@@ -136,6 +140,10 @@ impl Planner {
 
     /// No set is open. That ends the session, once the last controls are in.
     fn finish(&mut self, session: &Session, trouble: &Trouble, room: Room) -> Next {
+        let pools = opening::remainder(session, trouble, room.count);
+        if !pools.is_empty() {
+            return Next::Round(labelled(Purpose::Search, pools));
+        }
         let mut controls = Vec::new();
         self.controls.add(session, trouble, Occasion::End, room.count, &mut controls);
         if controls.is_empty() {
@@ -165,6 +173,13 @@ impl Planner {
         );
         Some(Entry::Warned(Warning { code: WarningCode::MoreErrorsThanDeclared, message }))
     }
+}
+
+/// Numbers that depend only on the seed and the id of the query that they are for, `ahead` of the next.
+fn rng(session: &Session, ahead: usize) -> ChaCha8Rng {
+    let mut rng = ChaCha8Rng::seed_from_u64(session.seed);
+    rng.set_stream(u64::from(session.next_query()) + ahead as u64);
+    rng
 }
 
 fn labelled(purpose: Purpose, pools: Vec<ItemSet>) -> Vec<(Purpose, ItemSet)> {

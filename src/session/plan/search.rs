@@ -113,13 +113,9 @@ impl Search {
         })
     }
 
-    pub fn witnesses<'a>(&'a self, session: &'a Session) -> impl Iterator<Item = &'a ItemSet> {
-        self.whole.proof.witnesses(session.evidence())
-    }
-
     /// Open sets to test on their own, so that a strategy with nothing to offer cannot stall the session.
     pub fn open_sets(&self, session: &Session, trouble: &Trouble, count: usize) -> Vec<ItemSet> {
-        let testable = self.witnesses(session).filter(|set| !trouble.holds_untestable(set));
+        let testable = self.whole.proof.witnesses(session.evidence()).filter(|set| !trouble.holds_untestable(set));
         admit(session, &[], testable.cloned(), count)
     }
 
