@@ -1,0 +1,266 @@
+//! Drives a session in memory, and checks everything it issues and concludes by brute force.
+
+use std::collections::BTreeSet;
+
+use hyperprobe::lattice::search::Cancel;
+use hyperprobe::lattice::{Item, ItemSet};
+use hyperprobe::session::{
+    Answer, Command, Entry, NewSession, Planner, Purpose, Query, Reading, Refusal, Session, Shown, Status,
+};
+use hyperprobe::simulation::{Hidden, families};
+use jiff::Timestamp;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+/// More queries than any test needs, so that a session that loops fails and does not hang.
+const GIVE_UP: usize = 5000;
+
+pub struct Bench {
+    pub session: Session,
+    /// As it would be stored.
+    pub log: Vec<String>,
+    pub now: Timestamp,
+    planner: Planner,
+}
+
+pub fn parse<T: DeserializeOwned>(value: Value) -> T {
+    serde_json::from_value(value).unwrap()
+}
+
+pub fn rng(seed: u64) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(seed)
+}
+
+pub fn hidden(items: usize, edges: &[&[Item]]) -> Hidden {
+    Hidden { items, edges: edges.iter().map(|&edge| edge.into()).collect() }
+}
+
+/// Up to `most` edges of 1 to 4 items.
+pub fn random_hidden(rng: &mut ChaCha8Rng, items: usize, most: usize) -> Hidden {
+    let sizes: Vec<usize> = (0..rng.random_range(0..=most)).map(|_| rng.random_range(1..=4)).collect();
+    families::uniform(rng, items, &sizes)
+}
+
+/// The names that a session of numbered items gives them.
+pub fn names(set: &ItemSet) -> Vec<String> {
+    set.iter().map(|item| (item + 1).to_string()).collect()
+}
+
+pub fn positions(names: &Value) -> ItemSet {
+    names.as_array().unwrap().iter().map(|name| name.as_str().unwrap().parse::<Item>().unwrap() - 1).collect()
+}
+
+pub fn observation(items: &[Item], yes: bool) -> Value {
+    json!({"items": names(&items.into()), "answer": yes})
+}
+
+/// Every set of at most `depth` of the items.
+pub fn all_sets(items: usize, depth: usize) -> Vec<ItemSet> {
+    let mut sets = vec![ItemSet::new()];
+    for item in 0..items as Item {
+        sets.extend(sets.iter().filter(|set| set.len() < depth).map(|set| set.with(item)).collect::<Vec<_>>());
+    }
+    sets
+}
+
+impl Bench {
+    pub fn new(settings: Value) -> Self {
+        Self::from_entries(parse::<NewSession>(settings).into_entries(0).unwrap())
+    }
+
+    pub fn from_entries(entries: Vec<Entry>) -> Self {
+        let log = entries.iter().map(|entry| serde_json::to_string(entry).unwrap()).collect();
+        let session = Session::fold(entries).unwrap();
+        let mut bench = Self { session, log, now: Timestamp::UNIX_EPOCH, planner: Planner::default() };
+        bench.plan();
+        bench
+    }
+
+    fn append(&mut self, entries: Vec<Entry>) {
+        for entry in entries {
+            if let Entry::Issued { pools, .. } = &entry {
+                self.check_round(pools);
+            }
+            self.session.apply(&entry).unwrap();
+            self.log.push(serde_json::to_string(&entry).unwrap());
+        }
+    }
+
+    fn plan(&mut self) {
+        while self.session.needs_plan() {
+            let entries = self.planner.plan(&self.session, &Cancel::default());
+            assert!(!entries.is_empty() && self.session.queries().len() < GIVE_UP, "the session does not end");
+            self.append(entries);
+        }
+    }
+
+    /// Forgets all but the log, which must give the same state.
+    pub fn restart(&mut self) {
+        let before = self.state();
+        self.session = Session::fold(self.log.iter().map(|entry| serde_json::from_str(entry).unwrap())).unwrap();
+        self.planner = Planner::default();
+        assert_eq!(self.state(), before);
+    }
+
+    pub fn try_send(&mut self, command: Command) -> Result<(), Refusal> {
+        let entries = self.session.decide(command, self.now)?;
+        self.append(entries);
+        self.plan();
+        Ok(())
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.try_send(command).unwrap();
+    }
+
+    pub fn answer(&mut self, query: u32, answer: impl Into<Answer>) {
+        self.send(Command::Answer(vec![Reading { query, answer: answer.into(), raw: None }]));
+    }
+
+    pub fn correct(&mut self, query: u32, answer: impl Into<Answer>) {
+        self.send(Command::Correct { query, answer: answer.into(), reason: None });
+    }
+
+    pub fn patch(&mut self, patch: Value) {
+        self.send(Command::Patch(parse(patch)));
+    }
+
+    pub fn observe(&mut self, observations: Value) {
+        self.send(Command::Observe(parse(observations)));
+    }
+
+    /// The ids of the queries that the station then holds.
+    pub fn claim(&mut self, station: &str, count: usize, seconds: u32) -> Vec<u32> {
+        self.send(Command::Claim(parse(json!({"station": station, "count": count, "lease_seconds": seconds}))));
+        self.held_by(station)
+    }
+
+    pub fn held_by(&self, station: &str) -> Vec<u32> {
+        let state = self.session.state(Uuid::nil(), Shown::Station(station));
+        state.queries.unwrap().iter().map(|query| query.id).collect()
+    }
+
+    pub fn pending(&self) -> Vec<Query> {
+        self.session.queries().iter().filter(|query| query.answer.is_none() && !query.withdrawn).cloned().collect()
+    }
+
+    /// Answers every pending query.
+    pub fn step<A: Into<Answer>>(&mut self, lab: impl FnMut(&Query) -> A) {
+        let pending = self.pending();
+        let answers = pending.iter().map(lab).zip(&pending);
+        let readings = answers.map(|(answer, query)| Reading { query: query.id, answer: answer.into(), raw: None });
+        self.send(Command::Answer(readings.collect()));
+    }
+
+    /// Answers for as long as the session is running.
+    pub fn run<A: Into<Answer>>(&mut self, mut lab: impl FnMut(&Query) -> A) -> Status {
+        while self.session.status() == Status::Running {
+            self.step(&mut lab);
+        }
+        self.session.status()
+    }
+
+    /// Answers truly to the end, and checks the result.
+    #[track_caller]
+    pub fn finish(&mut self, hidden: &Hidden) {
+        self.run(|query| hidden.reacts(&query.pool));
+        self.assert_proved(hidden);
+    }
+
+    pub fn state(&self) -> Value {
+        json!(self.session.state(Uuid::nil(), Shown::All))
+    }
+
+    pub fn findings(&self) -> Value {
+        json!(self.session.findings())
+    }
+
+    pub fn warns(&self, code: &str) -> bool {
+        self.state()["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == code)
+    }
+
+    pub fn count(&self, purpose: Purpose) -> usize {
+        self.session.queries().iter().filter(|query| query.purpose == purpose).count()
+    }
+
+    pub fn edges(&self) -> BTreeSet<ItemSet> {
+        self.session.edges().into_iter().map(|edge| edge.items).collect()
+    }
+
+    /// The answers that stand.
+    fn results(&self) -> Vec<(&Query, bool)> {
+        let stands = |query: &&Query| self.session.query_record(query).overturned_by.is_none();
+        self.session
+            .queries()
+            .iter()
+            .filter(stands)
+            .filter_map(|query| Some((query, query.answer?.result()?)))
+            .collect()
+    }
+
+    fn bans(&self) -> Vec<ItemSet> {
+        self.session.settings().forbidden.iter().map(|ban| self.session.items().pool("ban", ban).unwrap()).collect()
+    }
+
+    /// Whether the answer for `larger` says anything of `smaller`, or the other way round.
+    fn carries_over(&self, smaller: &ItemSet, larger: &ItemSet) -> bool {
+        smaller.is_subset(larger) && larger.difference(smaller).is_disjoint(&self.session.evidence().rules().maskers)
+    }
+
+    fn check_round(&self, pools: &[(Purpose, ItemSet)]) {
+        let (settings, bans, results) = (self.session.settings(), self.bans(), self.results());
+        assert!(pools.len() <= settings.batch_size);
+        for (purpose, pool) in pools {
+            assert!(pool.len() <= settings.max_pool_size.unwrap_or(usize::MAX), "{pool:?} is over the cap");
+            assert!(!bans.iter().any(|ban| ban.is_subset(pool)), "{pool:?} is forbidden");
+            let implies = |&(query, yes): &(&Query, bool)| {
+                if yes { self.carries_over(&query.pool, pool) } else { self.carries_over(pool, &query.pool) }
+            };
+            let implied = results.iter().find(|result| implies(result)).map(|(_, yes)| *yes);
+            match purpose {
+                _ if settings.error_rates.is_some() => {}
+                Purpose::Search => assert_eq!(implied, None, "{pool:?} is implied"),
+                Purpose::Control => assert_eq!(implied, Some(true), "{pool:?} is no control"),
+                _ => {}
+            }
+        }
+    }
+
+    /// The session is complete, its edges are the true ones, and the answers alone prove both.
+    #[track_caller]
+    pub fn assert_proved(&self, hidden: &Hidden) {
+        assert_eq!(self.session.status(), Status::Complete, "{}", self.state());
+        let (findings, results, found, bans) = (self.findings(), self.results(), self.edges(), self.bans());
+        let depth = self.session.settings().max_edge_size.of(hidden.items);
+        let is_banned = |set: &ItemSet| bans.iter().any(|ban| ban.is_subset(set));
+        assert!(found.iter().all(|edge| hidden.edges.contains(edge)), "{found:?} of {hidden:?}");
+        assert!(
+            hidden.edges_up_to(depth).iter().all(|edge| found.contains(edge) || is_banned(edge)),
+            "{found:?} of {hidden:?}"
+        );
+
+        for edge in self.session.edges() {
+            assert!(results.iter().any(|&(query, yes)| yes && query.id == edge.yes && query.pool == edge.items));
+            let cited: Vec<_> = results.iter().filter(|(query, yes)| !yes && edge.no.contains(&query.id)).collect();
+            for item in &edge.items {
+                assert!(cited.iter().any(|(query, _)| self.carries_over(&edge.items.without(item), &query.pool)));
+            }
+        }
+        let is_explained = |set: &ItemSet| found.iter().any(|edge| edge.is_subset(set));
+        let unexplained = results.iter().filter(|(query, yes)| *yes && !is_explained(&query.pool));
+        assert_eq!(findings["unexplained"], json!(unexplained.map(|(query, _)| query.id).collect::<Vec<_>>()));
+
+        if findings["complete_by"] == "no_open_set" {
+            assert_eq!(findings["complete_up_to"], depth);
+            for set in all_sets(hidden.items, depth).iter().filter(|set| !is_explained(set) && !is_banned(set)) {
+                assert!(
+                    results.iter().any(|(query, yes)| !yes && self.carries_over(set, &query.pool)),
+                    "{set:?} is open"
+                );
+            }
+        }
+    }
+}

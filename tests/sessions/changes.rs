@@ -1,0 +1,154 @@
+//! Corrections, late answers and new settings.
+
+use hyperprobe::session::{Answer, Command, Purpose, Reading, Refusal, Status, Upload};
+use rand::RngExt;
+use serde_json::json;
+
+use crate::bench::{Bench, hidden, names, observation, parse, positions, random_hidden, rng};
+
+#[test]
+fn correcting_one_wrong_answer_gives_the_truth_and_repeats_nothing() {
+    for seed in 0..40 {
+        let rng = &mut rng(seed);
+        let hidden = random_hidden(rng, 10, 4);
+        let mut bench = Bench::new(json!({"items": 10, "max_edge_size": 3, "spot_checks": false, "seed": seed}));
+        let wrong = rng.random_range(1..8);
+        bench.run(|query| hidden.reacts(&query.pool) != (query.id == wrong));
+        if let Ok(query) = bench.session.query(wrong) {
+            bench.correct(wrong, hidden.reacts(&query.pool));
+        }
+        // The bench refuses any search that a standing answer implies.
+        bench.finish(&hidden);
+        assert_eq!(bench.count(Purpose::Search), bench.session.queries().len());
+    }
+}
+
+#[test]
+fn going_deeper_reopens_a_complete_session() {
+    let hidden = hidden(9, &[&[0, 1], &[2, 3, 4]]);
+    let mut bench = Bench::new(json!({"items": 9, "max_edge_size": 2, "max_pool_size": 2}));
+    bench.finish(&hidden);
+    let entries = bench.log.len();
+    bench.patch(json!({"name": "pairs", "batch_size": 4}));
+    assert_eq!((bench.session.status(), bench.log.len()), (Status::Complete, entries + 1));
+    bench.patch(json!({"max_edge_size": 3, "max_pool_size": null}));
+    assert_eq!((bench.session.status(), bench.session.progress().complete_up_to), (Status::Running, Some(2)));
+    bench.finish(&hidden);
+    assert_eq!(bench.edges().len(), 2);
+}
+
+#[test]
+fn a_ban_withdraws_what_it_rules_out_and_a_late_answer_still_counts() {
+    let mut bench = Bench::new(
+        json!({"items": 5, "max_edge_size": 1, "strategy": "levelwise", "batch_size": 8, "forbidden": [["4", "5"]]}),
+    );
+    bench.answer(1, false);
+    let query = bench.pending().into_iter().find(|query| query.pool == [0].into()).unwrap();
+    let before = bench.pending().len();
+    bench.patch(json!({"forbid": [["1"], ["5", "4"]]}));
+    assert_eq!(json!(bench.session.settings().forbidden), json!([["4", "5"], ["1"]]));
+    assert!(bench.session.query(query.id).unwrap().withdrawn);
+    assert_eq!(bench.pending().len(), before - 1);
+    let hidden = hidden(5, &[&[0]]);
+    bench.finish(&hidden);
+    assert!(bench.edges().is_empty());
+    assert_eq!(bench.findings()["untested"]["forbidden"], json!([["4", "5"], ["1"]]));
+    bench.answer(query.id, true);
+    bench.finish(&hidden);
+    assert_eq!(bench.edges().len(), 1);
+}
+
+#[test]
+fn a_withdrawn_round_is_planned_again_and_costs_no_budget() {
+    let mut bench = Bench::new(json!({"items": 12, "max_edge_size": 2, "batch_size": 3, "budget": {"rounds": 1}}));
+    bench.send(Command::Withdraw { round: 1, reason: None });
+    assert!(bench.pending().iter().all(|query| query.round == Some(2)));
+    assert_eq!((bench.session.status(), bench.session.progress().rounds), (Status::Running, 0));
+}
+
+#[test]
+fn a_cancelled_session_takes_answers_and_issues_nothing() {
+    let mut bench = Bench::new(json!({"items": 12, "max_edge_size": 2}));
+    bench.send(Command::Cancel);
+    bench.answer(1, false);
+    assert_eq!((bench.session.status(), bench.session.progress().answered), (Status::Cancelled, 1));
+    assert!(bench.pending().is_empty() && bench.claim("robot", 1, 60).is_empty());
+    assert!(matches!(bench.try_send(Command::Patch(parse(json!({"max_edge_size": 3})))), Err(Refusal::Conflict(_))));
+}
+
+#[test]
+fn declaring_error_rates_weighs_the_answers_that_clashed() {
+    let observations = [observation(&[0, 1], true), observation(&[0, 1, 2], false)];
+    let mut bench = Bench::new(json!({"items": 8, "max_edge_size": 2, "observations": observations}));
+    assert_eq!(bench.session.status(), Status::Blocked);
+    bench.patch(json!({"error_rates": {"false_positive": 0.02, "false_negative": 0.05}}));
+    let hidden = hidden(8, &[&[0, 1]]);
+    assert_eq!(bench.run(|query| hidden.reacts(&query.pool)), Status::Complete);
+    let findings = bench.findings();
+    assert_eq!(Vec::from_iter(bench.edges()), hidden.edges);
+    assert!(findings["edges"][0]["probability"].as_f64().unwrap() > 0.99);
+    assert_eq!(
+        (&findings["assumes"], &bench.state()["contradictions"]),
+        (&json!(["monotone", "error_rates"]), &json!([]))
+    );
+}
+
+#[test]
+fn more_errors_than_declared_are_noticed_and_declared_ones_are_not() {
+    let hidden = hidden(14, &[&[0, 1], &[4, 9], &[6, 12]]);
+    let warned = |seed: u64, declared: f64, real: f64| {
+        let rates = json!({"false_positive": declared, "false_negative": declared});
+        let settings = json!({"items": 14, "max_edge_size": 2, "batch_size": 12, "error_rates": rates, "seed": seed});
+        let (mut bench, mut rng) = (Bench::new(settings), rng(seed));
+        bench.run(|query| hidden.reacts(&query.pool) != rng.random_bool(real));
+        bench.warns("more_errors_than_declared")
+    };
+    assert!((0..6).filter(|&seed| warned(seed, 0.01, 0.2)).count() >= 4);
+    assert!(!(0..6).any(|seed| warned(seed, 0.05, 0.05)));
+}
+
+#[test]
+fn queries_take_the_free_wells_and_a_round_keeps_its_layout() {
+    let plate = json!({"wells": 96, "blanks": ["A1"], "positives": ["A3"]});
+    let observations = [observation(&[0], true), observation(&[], false)];
+    let settings =
+        json!({"items": 6, "max_edge_size": 1, "strategy": "levelwise", "plate": plate, "observations": observations});
+    let mut bench = Bench::new(settings);
+    assert_eq!(bench.session.settings().batch_size, 94);
+    let wells =
+        |bench: &Bench| bench.pending().iter().take(3).map(|query| query.well.unwrap().to_string()).collect::<Vec<_>>();
+    let layout = |bench: &Bench| json!(bench.session.round_record(bench.session.round(1).unwrap()).plate);
+    bench.patch(json!({"plate": {"wells": 384}}));
+    assert_eq!(
+        (wells(&bench), bench.session.settings().batch_size),
+        (vec!["A2".into(), "A4".into(), "A5".into()], 384)
+    );
+    assert_eq!(positions(&layout(&bench)["positive"]), [0].into());
+    bench.patch(json!({"forbid": [names(&[0].into())]}));
+    assert_eq!(layout(&bench), json!({"wells": 96, "blanks": ["A1"], "positives": ["A3"], "positive": null}));
+}
+
+#[test]
+fn an_upload_can_be_held_replaced_and_not_used_twice() {
+    let mut bench = Bench::new(json!({"items": 6, "max_edge_size": 2, "plate": {"wells": 96}, "batch_size": 1}));
+    let upload = |round: u32, file: &str, answer| Upload {
+        round,
+        sha256: file.into(),
+        threshold: None,
+        readings: vec![Reading { query: round, answer, raw: Some("0.9".into()) }],
+        controls: Vec::new(),
+        replace: None,
+        held: None,
+        grid: None,
+        forced: None,
+    };
+    bench.send(Command::Upload(Upload { held: Some("the blank reacted".into()), ..upload(1, "x", Answer::Yes) }));
+    assert!(bench.warns("round_held") && bench.session.progress().answered == 0);
+    bench.send(Command::Upload(upload(1, "y", Answer::No)));
+    assert!(!bench.warns("round_held"));
+    assert!(matches!(bench.try_send(Command::Upload(upload(1, "z", Answer::Yes))), Err(Refusal::Conflict(_))));
+    bench.send(Command::Upload(Upload { replace: Some("read again".into()), ..upload(1, "z", Answer::Yes) }));
+    let query = bench.session.query(1).unwrap();
+    assert_eq!((query.answer, query.corrected, query.raw.as_deref()), (Some(Answer::Yes), true, Some("0.9")));
+    assert!(matches!(bench.try_send(Command::Upload(upload(2, "y", Answer::No))), Err(Refusal::Conflict(_))));
+}

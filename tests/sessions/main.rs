@@ -1,0 +1,19 @@
+//! Sessions: the state machine against brute force, and its routes over HTTP.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bench;
+
+mod changes;
+mod contradictions;
+mod controls;
+mod exactness;
+mod failures;
+mod interleaving;
+mod log;
+mod masking;
+mod merging;
+mod refusals;
+mod routes;
+mod stations;
