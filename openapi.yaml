@@ -9,6 +9,44 @@ info:
 servers:
 - url: .
 paths:
+  /estimates:
+    post:
+      tags:
+      - reasoning
+      summary: Estimate the cost
+      description: For a session with these settings that starts with no answers and runs to its end. Nothing is stored.
+      operationId: estimate
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EstimateRequest'
+        required: true
+      responses:
+        '200':
+          description: The forecast and the bounds
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /healthz:
     get:
       tags:
@@ -656,6 +694,49 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/borders:
+    get:
+      tags:
+      - reasoning
+      summary: Read the borders
+      description: The answers in their shortest form. With `error_rates`, only the pools whose answer is settled count.
+      operationId: get_borders
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: limit
+        in: query
+        description: The most sets in each list. By default 1,000, and fewer past 10,000 items.
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+      responses:
+        '200':
+          description: The borders, smaller sets first
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Borders'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/cancel:
     post:
       tags:
@@ -1016,6 +1097,100 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/patterns:
+    post:
+      tags:
+      - reasoning
+      summary: Find patterns
+      description: |-
+        Counts the answers as they are, so it also works on noisy or contradictory data. A pattern is a suspect, and
+        proves nothing.
+      operationId: find_patterns
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatternSearch'
+        required: true
+      responses:
+        '200':
+          description: The patterns
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Patterns'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/predictions:
+    post:
+      tags:
+      - reasoning
+      summary: Predict pools
+      description: |-
+        Yes for a pool that holds a yes-pool, and no for one inside a no-pool. Nothing is guessed: even in a complete
+        session, an untested pool can hold an edge larger than `max_edge_size`.
+      operationId: predict
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Untested'
+        required: true
+      responses:
+        '200':
+          description: The predictions
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Predictions'
         '400':
           $ref: '#/components/responses/NotJson'
         '401':
@@ -1765,6 +1940,31 @@ components:
           items:
             $ref: '#/components/schemas/Pool'
           description: The open sets whose pools keep failing.
+    Borders:
+      type: object
+      required:
+      - minimal_yes
+      - maximal_no
+      - open
+      - cut
+      properties:
+        minimal_yes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The yes-pools that hold no other. Every pool around one reacts.
+        maximal_no:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The no-pools that lie in no other. No pool inside one reacts.
+        open:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The minimal open sets of at most `max_edge_size` items.
+        cut:
+          $ref: '#/components/schemas/Cuts'
     Budget:
       type: object
       description: What a session may spend in all. Observations and withdrawn queries are free.
@@ -1879,6 +2079,22 @@ components:
           description: Why, for the log.
           maxLength: 2000
       additionalProperties: false
+    Cost:
+      type: object
+      required:
+      - experiments
+      - rounds
+      properties:
+        experiments:
+          $ref: '#/components/schemas/Count'
+        rounds:
+          $ref: '#/components/schemas/Count'
+    Count:
+      type:
+      - number
+      - 'null'
+      format: double
+      description: A whole number, rounded up. Null if it is too large for a floating-point number.
     Curve:
       type: object
       description: Edges found against experiments spent.
@@ -1896,6 +2112,17 @@ components:
             type: integer
             minimum: 0
           description: For each confirmed edge, how many answers were in when its proof was complete. In rising order.
+    Cuts:
+      type: object
+      description: The lists that may lack something, each with the reason. Empty when all are whole.
+      additionalProperties:
+        type: string
+        description: 'Why a list was cut: there are more than `limit`, or the search ran out of `work`.'
+        enum:
+        - limit
+        - work
+      propertyNames:
+        type: string
     Depth:
       oneOf:
       - type: integer
@@ -1925,6 +2152,162 @@ components:
           minimum: 0
           exclusiveMaximum: 0.5
       additionalProperties: false
+    Estimate:
+      type: object
+      description: Numbers of experiments, controls aside.
+      required:
+      - guided
+      - exhaustive
+      - lower_bounds
+      - upper_bounds
+      - paper
+      properties:
+        guided:
+          $ref: '#/components/schemas/Cost'
+          description: The forecast for `guided`, if the edges lie at random. Real hypergraphs have structure, and often cost less.
+        exhaustive:
+          $ref: '#/components/schemas/Cost'
+          description: Testing every set of at most `max_edge_size` items on its own, once.
+        lower_bounds:
+          $ref: '#/components/schemas/LowerBounds'
+        upper_bounds:
+          type: object
+          description: |-
+            The most that each of the paper's algorithms asks, one query at a time, with `max_edges` or else one more
+            than `expected_edges`. Empty if they cannot honour the settings.
+          additionalProperties:
+            $ref: '#/components/schemas/Count'
+          propertyNames:
+            type: string
+        paper:
+          type:
+          - string
+          - 'null'
+          description: The algorithm that the strategy `paper` would pick.
+    EstimateRequest:
+      type: object
+      description: The settings of a session, and a guess at its edges.
+      required:
+      - items
+      - max_edge_size
+      properties:
+        items:
+          $ref: '#/components/schemas/ItemList'
+        max_edge_size:
+          $ref: '#/components/schemas/Depth'
+        name:
+          type:
+          - string
+          - 'null'
+          description: Free text.
+          maxLength: 1000
+        max_edges:
+          type:
+          - integer
+          - 'null'
+          description: 'A promise, counting edges of every size: the session ends once this many are confirmed.'
+          minimum: 1
+        strategy:
+          oneOf:
+          - $ref: '#/components/schemas/StrategyName'
+          - type: 'null'
+        delta:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The chance that the random family of `algorithm_3`, `algorithm_5` or `paper` misses an edge, which the
+            closing proof then finds. By default 0.01.
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+        batch_size:
+          type:
+          - integer
+          - 'null'
+          description: The most queries in a round. By default 1, or the free wells of `plate`.
+          maximum: 1536
+          minimum: 1
+        budget:
+          oneOf:
+          - $ref: '#/components/schemas/Budget'
+          - type: 'null'
+        max_pool_size:
+          type:
+          - integer
+          - 'null'
+          description: No pool is larger. Not below `max_edge_size`.
+          minimum: 1
+        forbidden:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: string
+          description: No pool ever holds the whole of one of these mixtures.
+        error_rates:
+          oneOf:
+          - $ref: '#/components/schemas/ErrorRates'
+          - type: 'null'
+        confidence:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: With `error_rates`, the chance that the whole result is right. By default 0.99.
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+        spot_checks:
+          type:
+          - boolean
+          - 'null'
+          description: Whether to issue controls, which notice masking and a dead assay. On by default.
+        assume_monotone:
+          type:
+          - boolean
+          - 'null'
+          description: With `false`, which needs `levelwise`, a no says nothing about the smaller pools inside it.
+        plate:
+          oneOf:
+          - $ref: '#/components/schemas/Plate'
+          - type: 'null'
+        observations:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Experiment'
+          description: Earlier experiments.
+        seed:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: The same seed, release and answers give the same queries. Random by default.
+          minimum: 0
+        team:
+          type:
+          - string
+          - 'null'
+          description: The team that owns the session. Only the admin may name another than the token's own.
+        expected_edges:
+          oneOf:
+          - type: integer
+            maximum: 1000000
+            minimum: 0
+          - type: object
+            additionalProperties:
+              type: integer
+              maximum: 1000000
+              minimum: 0
+          description: How many edges of `max_edge_size` items you expect, or how many of each size. By default `max_edges`.
+      additionalProperties: false
+      examples:
+      - expected_edges: 10
+        items: 96
+        max_edge_size: 2
     Experiment:
       type: object
       description: An experiment that the session did not ask for.
@@ -2425,6 +2808,35 @@ components:
           - 'null'
           description: Null on the last page.
           minimum: 0
+    LowerBounds:
+      type: object
+      description: For each of these there is a hypergraph within the guess on which no strategy does better.
+      required:
+      - counting
+      - counting_randomised
+      - cliques
+      - needle
+      - covering
+      - rounds
+      properties:
+        counting:
+          $ref: '#/components/schemas/Count'
+          description: 'Lemma 1: log2 of the number of hypergraphs.'
+        counting_randomised:
+          $ref: '#/components/schemas/Count'
+          description: 'Lemma 2: the same for a randomised strategy.'
+        cliques:
+          $ref: '#/components/schemas/Count'
+          description: 'Theorem 4: one edge hidden across cliques.'
+        needle:
+          $ref: '#/components/schemas/Count'
+          description: 'Theorem 5: one long edge hidden across short ones.'
+        covering:
+          $ref: '#/components/schemas/Count'
+          description: The pools of at most `max_pool_size` items that it takes to show that nothing reacts.
+        rounds:
+          $ref: '#/components/schemas/Count'
+          description: The largest of these, in rounds of `batch_size`.
     Masking:
       type: object
       description: Query `yes` reacted, and query `no`, which adds only `item` to it, did not.
@@ -2730,6 +3142,78 @@ components:
           - 'null'
           description: Why, for the log.
       additionalProperties: false
+    PatternSearch:
+      type: object
+      properties:
+        min_yes:
+          type:
+          - integer
+          - 'null'
+          description: A pattern lies in at least this many yes-pools. By default 1.
+          minimum: 0
+        max_no:
+          type:
+          - integer
+          - 'null'
+          description: It lies in at most this many no-pools. By default 0, or any number with `top`.
+          minimum: 0
+        max_size:
+          type:
+          - integer
+          - 'null'
+          description: It has at most this many items. By default any number, or `max_edge_size` with `top`.
+          minimum: 0
+        limit:
+          type:
+          - integer
+          - 'null'
+          description: The most sets in each border. By default 1,000, and fewer past 10,000 items.
+          maximum: 10000
+          minimum: 1
+        top:
+          type:
+          - integer
+          - 'null'
+          description: Asks for this many of the most accurate patterns, in place of the borders.
+          maximum: 10000
+          minimum: 1
+      additionalProperties: false
+      examples:
+      - max_no: 0
+        max_size: 3
+        min_yes: 3
+      - top: 10
+    Patterns:
+      oneOf:
+      - type: object
+        description: The patterns are the sets that hold a general one and lie in a specific one.
+        required:
+        - general
+        - specific
+        - cut
+        properties:
+          general:
+            type: array
+            items:
+              $ref: '#/components/schemas/Pool'
+          specific:
+            type: array
+            items:
+              $ref: '#/components/schemas/Pool'
+          cut:
+            $ref: '#/components/schemas/Cuts'
+      - type: object
+        description: Most accurate first, and smaller first among equals.
+        required:
+        - best
+        - cut
+        properties:
+          best:
+            type: array
+            items:
+              $ref: '#/components/schemas/RankedPattern'
+          cut:
+            $ref: '#/components/schemas/Cuts'
     Plate:
       type: object
       description: The plate that each round is laid out on.
@@ -2802,6 +3286,34 @@ components:
       items:
         type: string
       description: A set of items, by name.
+    Prediction:
+      type: object
+      required:
+      - answer
+      - evidence
+      properties:
+        answer:
+          type:
+          - boolean
+          - 'null'
+          description: Null unless the answers imply it, and where they imply both.
+        evidence:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: The queries that imply it.
+    Predictions:
+      type: object
+      required:
+      - predictions
+      properties:
+        predictions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Prediction'
+          description: One for each pool, in order.
     Problem:
       type: object
       description: Why a request was refused. A refused request changes nothing.
@@ -2948,6 +3460,33 @@ components:
           - $ref: '#/components/schemas/u32'
             description: The repeat that showed this answer to be wrong.
           - type: 'null'
+    RankedPattern:
+      type: object
+      required:
+      - items
+      - yes
+      - no
+      - loss
+      - accuracy
+      properties:
+        items:
+          $ref: '#/components/schemas/Pool'
+        yes:
+          type: integer
+          description: The yes-pools that hold it.
+          minimum: 0
+        no:
+          type: integer
+          description: The no-pools that hold it.
+          minimum: 0
+        loss:
+          type: integer
+          description: The answers that the rule "a pool reacts if and only if it holds these items" gets wrong.
+          minimum: 0
+        accuracy:
+          type: number
+          format: double
+          description: The share of all answers that it gets right.
     ReadAnswer:
       type: object
       description: A query's answer, and the cell that it came from.

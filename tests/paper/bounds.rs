@@ -1,7 +1,10 @@
+use hyperprobe::evidence::{Noise, Rules};
+use hyperprobe::simulation::{Trial, families};
 use hyperprobe::strategy::bounds;
+use hyperprobe::strategy::guided::Guided;
 use itertools::{Itertools, iproduct};
 
-use crate::reference::{minimal, sets_where};
+use crate::reference::{minimal, rng, sets_where};
 
 #[test]
 fn the_counting_bound_never_exceeds_the_bits_of_the_whole_class() {
@@ -42,4 +45,33 @@ fn exhaustive_testing_counts_every_set() {
         assert_eq!(bounds::exhaustive(n, depth), sets_where(n, |set| set.len() <= depth).len() as f64);
     }
     assert_eq!(bounds::exhaustive(100_000, 100_000), f64::INFINITY);
+}
+
+#[test]
+fn the_forecast_is_within_a_quarter_of_what_guided_spends() {
+    const DRAWS: u64 = 3;
+    for (items, size, count, cap) in [(200, 1, 6, 200), (48, 2, 5, 48), (48, 2, 5, 8), (30, 3, 3, 30)] {
+        let rules = Rules { cap, ..Rules::new(items, size) };
+        let spent = (0..DRAWS).map(|seed| {
+            let hidden = families::uniform(&mut rng(seed), items, &vec![size; count]);
+            Trial::new(rules.clone(), 1).run(&mut Guided::new(seed), |pool| hidden.reacts(pool)).unwrap().experiments
+        });
+        let mean = spent.sum::<usize>() as f64 / DRAWS as f64;
+        let forecast = bounds::forecast(&rules, &[(size, count)].into(), 1).experiments;
+        assert!((forecast / mean - 1.0).abs() <= 0.25, "{items} items, cap {cap}: {forecast} against {mean}");
+    }
+}
+
+#[test]
+fn a_forecast_is_always_a_number_and_errors_never_lower_it() {
+    let rates = [0.0, 0.01, 0.49];
+    for (items, size, count, p, q) in iproduct!([3, 100_000], [1, 3], [0, 1], rates, rates) {
+        let forecast = |noise| {
+            let rules = Rules { noise, cap: items.min(50), ..Rules::new(items, size) };
+            bounds::forecast(&rules, &[(size, count)].into(), 8)
+        };
+        let (exact, noisy) =
+            (forecast(None), forecast(Some(Noise { false_positive: p, false_negative: q, confidence: 0.99 })));
+        assert!(1.0 <= exact.rounds && exact.experiments <= noisy.experiments && noisy.rounds.is_finite());
+    }
 }

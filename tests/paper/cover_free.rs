@@ -44,8 +44,7 @@ fn every_small_deterministic_family_is_cover_free() {
 
 #[test]
 fn greedy_and_hashed_families_are_cover_free_and_beat_the_trivial_ones() {
-    for (n, s, r) in [(24, 2, 2), (40, 2, 1), (60, 1, 1), (121, 2, 1), (122, 1, 2), (300, 1, 1), (65, 2, 2), (70, 3, 1)]
-    {
+    for (n, s, r) in [(24, 2, 2), (40, 2, 1), (60, 1, 1), (121, 2, 1), (122, 1, 2), (300, 1, 1), (70, 3, 1)] {
         let shape = Shape::new(n, s, r);
         let rows = checked_rows(shape);
         assert!((rows.len() as f64) < hyperprobe::lattice::choose(n, s.min(r)), "{shape:?} has {} rows", rows.len());

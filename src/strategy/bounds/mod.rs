@@ -2,12 +2,16 @@
 //!
 //! The upper bounds of the paper's algorithms are [`super::paper::Algorithm::bound`].
 
+mod forecast;
+
 use std::f64::consts::LN_2;
+
+pub use forecast::{Forecast, forecast};
 
 use crate::lattice::choose;
 
 /// The bits that name `edges` of the sets of `size` items.
-pub fn bits(items: usize, size: usize, edges: usize) -> f64 {
+fn bits(items: usize, size: usize, edges: usize) -> f64 {
     let sets = choose(items, size).round();
     let fewer = (edges as f64).min(sets - edges as f64).max(0.0) as usize;
     (0..fewer).map(|i| ((sets - i as f64) / (i + 1) as f64).ln()).sum::<f64>() / LN_2
