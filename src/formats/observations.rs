@@ -114,9 +114,11 @@ impl<'a> Form<'a> {
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         // For each column, how many more of its cells are marks than are not.
-        let mut lead = vec![0_isize; header.width()];
+        let (mut lead, mut has_mark) = (vec![0_isize; header.width()], vec![false; header.width()]);
         for (column, cell) in rows.clone().flat_map(Row::filled).filter(|&(column, _)| column < header.width()) {
-            lead[column] += if mark(cell).is_some() { 1 } else { -1 };
+            let is_mark = mark(cell).is_some();
+            lead[column] += if is_mark { 1 } else { -1 };
+            has_mark[column] |= is_mark;
         }
         let of_names = |&column: &usize| lead[column] < 0;
         // "Item 1" heads a column of names, or the marks of an item that is called so.
@@ -128,7 +130,11 @@ impl<'a> Form<'a> {
 
         let kept = match (is_matrix, columns.first()) {
             (_, None) => return Err(Error::at(header.line, "no column says which items were tested")),
-            (true, Some(first)) => columns[usize::from(of_names(first))..].to_vec(),
+            // A first column may number the rows, and any may hold remarks. Elsewhere, what is no mark is a mistake.
+            (true, Some(&first)) => {
+                let is_of_item = |column: &usize| !of_names(column) || (*column != first && has_mark[*column]);
+                columns.iter().copied().filter(is_of_item).collect()
+            }
             (false, _) if lists.is_empty() => columns.clone(),
             (false, _) => lists,
         };

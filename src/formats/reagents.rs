@@ -93,9 +93,11 @@ pub fn read(bytes: &[u8], options: Options<'_>) -> Result<Reagents> {
     Ok(Reagents { reagents, notes })
 }
 
-/// A comment, or Excel's hint at the separator.
+/// A comment, a closing sum, or Excel's hint at the separator.
 fn is_remark(row: &Row) -> bool {
-    row.cell(0).starts_with("# ") || (row.line == 1 && row.cell(0).starts_with("sep="))
+    let first = row.cell(0);
+    let is_sum = row.width() > 1 && table::rank(first, &["total", "sum"]).is_some();
+    first.starts_with("# ") || first.starts_with("```") || is_sum || (row.line == 1 && first.starts_with("sep="))
 }
 
 struct Header<'a> {

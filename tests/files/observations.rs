@@ -24,6 +24,13 @@ fn matrices_and_lists_read_the_same_however_they_were_saved() {
 }
 
 #[test]
+fn a_column_of_remarks_is_left_out_and_named() {
+    let table = observations::read(b"a,operator,b,answer\n1,night shift,1,yes\n", Options::default()).unwrap();
+    assert_eq!(table.experiments[0].items, ["a", "b"]);
+    assert_eq!(table.notes, ["columns left out: \"operator\""]);
+}
+
+#[test]
 fn numbered_items_are_told_from_marks() {
     assert_eq!(read_with("item 1,item 2,answer\n1,0,no\n1,1,yes\n", None).unwrap(), ["item 1=no", "item 1/item 2=yes"]);
     assert_eq!(read_with("item 1,item 2,answer\n1,7,no\n3,12,yes\n", None).unwrap(), ["1/7=no", "3/12=yes"]);

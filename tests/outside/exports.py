@@ -19,7 +19,7 @@ import jsonschema
 import openpyxl
 import xgi
 from kithairon import Labware, PickList
-from kithairon.labware import PlateInfo
+
 
 ROOT = Path(__file__).parents[2]
 # No package ships the schema, so it must be named.
@@ -40,12 +40,15 @@ def call(path: str, body: Any = None) -> bytes:
         return bytes(reply.read())
 
 
-def plate_type(name: str, usage: str, rows: int) -> PlateInfo:
-    lengths = ["a1_offset_y", "center_spacing_x", "center_spacing_y", "plate_height", "skirt_height", "well_width"]
-    geometry = dict.fromkeys([*lengths, "well_length", "well_capacity", "bottom_inset", "center_well_pos_x"], 1)
-    texts = dict.fromkeys(["plate_format", "manufacturer", "lot_number", "part_number"], "")
-    shape = {"rows": rows, "cols": rows * 3 // 2, "center_well_pos_y": 1}
-    return PlateInfo(plate_type=name, usage=usage, drop_volume=2.5, **shape, **geometry, **texts)
+def plate_type(name: str, rows: int) -> str:
+    """An entry of an Echo labware file. Its geometry is required, and plays no part."""
+    geometry = (
+        "a1offsety centerspacingx centerspacingy plateheight skirtheight wellwidth wellcapacity bottominset "
+        "centerwellposx centerwellposy manufacturer lotnumber partnumber"
+    )
+    facts = {"platetype": name, "rows": rows, "cols": rows * 3 // 2, "dropvolume": 2.5}
+    attributes = dict.fromkeys(geometry.split(), "1") | {key: str(value) for key, value in facts.items()}
+    return ElementTree.tostring(ElementTree.Element("plateinfo", attributes), encoding="unicode")
 
 
 class Exports(unittest.TestCase):
@@ -118,7 +121,10 @@ class Exports(unittest.TestCase):
 
     def test_kithairon_validates_the_pick_list(self) -> None:
         picks = PickList.read_csv_native(self.worklist("echo"))
-        labware = Labware([plate_type("384PP_DMSO2", "SRC", 16), plate_type("96_well", "DEST", 8)])
+        labware = Labware.from_xml_str(
+            f"<EchoLabware><sourceplates>{plate_type('384PP_DMSO2', 16)}</sourceplates>"
+            f"<destinationplates>{plate_type('96_well', 8)}</destinationplates></EchoLabware>"
+        )
         self.assertEqual(picks.validate(labware=labware, raise_on=False)[0], [])
         rows = picks.data.select("Source Well", "Destination Well", "Transfer Volume").rows()
         self.assertEqual({(source, target): volume / 1000 for source, target, volume in rows}, self.transfers)

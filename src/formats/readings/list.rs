@@ -116,6 +116,8 @@ pub fn read(rows: &[Row], found: &mut Found) -> Result<usize> {
     while let Some((at, row)) = rest.next() {
         match keys.place(row) {
             Ok(place) => entries.push((row, place)),
+            // Units under the headings.
+            Err(_) if entries.is_empty() && !row.filled().any(|(_, cell)| Value::of(cell).is_result()) => continue,
             Err(error) => {
                 let stands_apart = row.line > rows[used - 1].line + 1 || row.filled().count() == 1;
                 if Keys::of(row).is_some() || (stands_apart && !starts_with_entry(rest.take(1)) && !has_value(row)) {

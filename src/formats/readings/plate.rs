@@ -23,10 +23,7 @@ impl Heading {
     fn all(row: &Row) -> Vec<Self> {
         let mut runs: Vec<Self> = Vec::new();
         for (at, cell) in row.filled() {
-            let number = cell.strip_suffix(".0").unwrap_or(cell).parse::<u8>().ok();
-            let Some(column) = number.filter(|number| (1..=48).contains(number)).map(|number| number - 1) else {
-                continue;
-            };
+            let Some(column) = column_of(cell) else { continue };
             match runs.last_mut() {
                 Some(run) if run.end() == at && run.columns.last() < Some(&column) => run.columns.push(column),
                 _ => {
@@ -68,7 +65,7 @@ impl Heading {
     }
 
     fn repeats_in(&self, row: &Row) -> bool {
-        let is_number = |(at, &column): (usize, &u8)| row.cell(at).parse() == Ok(column + 1);
+        let is_number = |(at, &column): (usize, &u8)| column_of(row.cell(at)) == Some(column);
         self.letter(row).is_none() && (self.start..).zip(&self.columns).all(is_number)
     }
 
@@ -76,6 +73,12 @@ impl Heading {
         let reading = move |(at, &column)| Reading::new(Some(Well { row: plate_row, column }), None, row, at);
         (self.start..).zip(&self.columns).map(reading)
     }
+}
+
+/// The column that a number names, from 0.
+fn column_of(cell: &str) -> Option<u8> {
+    let is_column = |number: &f64| number.fract() == 0.0 && (1.0..=PlateSize::Wells1536.columns().into()).contains(number);
+    cell.parse().ok().filter(is_column).map(|number| number as u8 - 1)
 }
 
 pub fn recognises(row: &Row) -> bool {
@@ -128,6 +131,11 @@ fn lettered(heading: &Heading, rows: &[Row], title: &str, found: &mut Found) -> 
             _ => break,
         }
         used = at + 1;
+    }
+
+    let is_cut_off = |(_, layers): &(_, Vec<&Row>)| matches!(Value::of(layers[0].cell(heading.start - 1)), Value::Number(_));
+    if heading.columns[0] > 0 && groups.iter().any(is_cut_off) {
+        return Err(Error::at(rows[0].line, format!("{} is not a column number", quote(rows[0].cell(heading.start - 1)))));
     }
 
     // What stands under the last row alone is a sum or a mean.
@@ -207,8 +215,8 @@ fn unlettered(heading: &Heading, height: usize, rows: &[Row], title: &str, found
         let problem = format!("the grid has no row letters, and not exactly {height} rows; put a letter before each");
         return Err(Error::at(header.line, problem));
     };
-    found.add(label([title]), lines.into_iter().flat_map(|(line, row)| heading.readings(line, row)).collect())?;
-    Ok(body.len() + 1)
+    found.add(label([title]), lines.iter().flat_map(|&(line, row)| heading.readings(line, row)).collect())?;
+    Ok(rows.partition_point(|row| row.line <= last.line))
 }
 
 /// Reads a plate that was pasted without its column numbers, which is safe only when it is whole.

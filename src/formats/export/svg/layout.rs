@@ -11,6 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 pub type Point = [f64; 2];
 
+const TRIES: u64 = 8;
 const PASSES: i32 = 40;
 const MAX_PUSHES: usize = 200;
 /// The least room between two boxes.
@@ -18,11 +19,30 @@ const GAP: f64 = 14.0;
 /// The height of one hop, in pixels. Its width follows the labels.
 const HOP: f64 = 72.0;
 
-/// The centres of boxes of `sizes`, and the size of the whole.
-pub fn place(sizes: &[Point], lines: &[(usize, usize)]) -> (Vec<Point>, Point) {
+/// The centres of boxes of `sizes`, and the size of the whole. None if a line keeps running behind a box, where it
+/// would seem to end.
+pub fn place(sizes: &[Point], lines: &[(usize, usize)]) -> Option<(Vec<Point>, Point)> {
+    // Fixed seeds: the same result gives the same picture.
+    (0..TRIES).map(|seed| attempt(sizes, lines, seed)).find(|(points, _)| {
+        let is_clear = |&(from, to): &(usize, usize)| {
+            let mut others = (0..sizes.len()).filter(|&other| other != from && other != to);
+            !others.any(|other| crosses([points[from], points[to]], points[other], sizes[other]))
+        };
+        lines.iter().all(is_clear)
+    })
+}
+
+/// Whether a line meets a box: it does unless an axis of the box, or the line's own normal, parts them.
+fn crosses([from, to]: [Point; 2], centre: Point, size: Point) -> bool {
+    let offset = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0 - centre[axis]);
+    let run = [0, 1].map(|axis| to[axis] - from[axis]);
+    [0, 1].iter().all(|&axis| 2.0 * offset[axis].abs() <= size[axis] + run[axis].abs())
+        && 2.0 * (offset[0] * run[1] - offset[1] * run[0]).abs() <= size[0] * run[1].abs() + size[1] * run[0].abs()
+}
+
+fn attempt(sizes: &[Point], lines: &[(usize, usize)], seed: u64) -> (Vec<Point>, Point) {
     let mut pairs = distances(sizes.len(), lines);
-    // A fixed seed: the same result gives the same picture.
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut points: Vec<Point> = sizes.iter().map(|_| [rng.random(), rng.random()]).collect();
     let diameter = pairs.iter().map(|&(.., hops)| hops).fold(1.0, f64::max);
     for pass in 0..PASSES {
@@ -41,7 +61,8 @@ pub fn place(sizes: &[Point], lines: &[(usize, usize)]) -> (Vec<Point>, Point) {
 
     lay_flat(&mut points);
     let widest = sizes.iter().map(|size| size[0]).fold(0.0, f64::max);
-    let spread = (sizes.len() as f64 / 16.0).powf(0.25).max(1.0);
+    // Each further try has more room.
+let spread = (sizes.len() as f64 / 16.0).powf(0.25).max(1.0) * (1.0 + 0.1 * seed as f64);
     points.iter_mut().for_each(|[x, y]| (*x, *y) = (*x * (0.7 * widest + HOP / 2.0) * spread, *y * HOP * spread));
     for _ in 0..MAX_PUSHES {
         if pairs.iter().filter(|&&(one, other, _)| push_apart(&mut points, sizes, one, other)).count() == 0 {

@@ -10,7 +10,7 @@ use crate::lattice::{Item, ItemSet};
 
 const MARGIN: f64 = 24.0;
 const HEADER: f64 = 96.0;
-const MIN_WIDTH: f64 = 640.0;
+const MIN_WIDTH: f64 = 680.0;
 const MAX_LABEL: usize = 32;
 /// Of the text, in pixels. The viewer picks the font, so widths are estimates.
 const FONT: f64 = 12.0;
@@ -50,6 +50,7 @@ pub fn write(hypergraph: &Hypergraph<'_>) -> String {
 <rect y="32" width="22" height="12" rx="6" fill="#fff" stroke="{single}" stroke-width="2.5"/><text x="28" y="42">reacts alone</text>
 <path d="M120 38h22" stroke="{pair}" stroke-width="2"/><text x="148" y="42">pair</text>
 <path d="M194 38h22" stroke="{larger}" stroke-width="1.2"/><circle cx="205" cy="38" r="4" fill="{larger}"/><text x="222" y="42">three or more together</text>
+<text x="380" y="42">In a matrix, a dot is its row and its column together.</text>
 </g>
 <g transform="translate({MARGIN} {HEADER})">
 {body}</g>

@@ -30,7 +30,7 @@ pub fn draw(names: &[String], edges: &Edges) -> Option<Panel> {
     let labels: Vec<Label> = items.iter().map(|&item| Label::new([&names[item as usize]].into_iter())).collect();
     let mut sizes: Vec<Point> = labels.iter().map(|label| [label.width + 16.0, LABEL_HEIGHT]).collect();
     sizes.resize(vertices, [2.0 * DOT; 2]);
-    let (centres, [width, height]) = layout::place(&sizes, &lines);
+    let (centres, [width, height]) = layout::place(&sizes, &lines)?;
 
     let [single, pair, larger] = COLOURS;
     let mut body = String::new();
