@@ -21,6 +21,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
 /// How often a request is sent while the server says that it is busy.
 const TRIES: usize = 10;
+/// The most sessions that the server lists at once.
+const PAGE: usize = 1000;
 const MAX_PAUSE_SECONDS: u64 = 30;
 /// The server itself waits a while for a plan before it replies.
 const POLL: Duration = Duration::from_millis(100);
@@ -208,7 +210,7 @@ impl Client {
         }
         let (mut sessions, mut after) = (Vec::new(), None);
         loop {
-            let page: Page = self.get("/sessions", &[("after", after)])?;
+            let page: Page = self.get("/sessions", &[("after", after), ("limit", Some(PAGE.to_string()))])?;
             sessions.extend(page.sessions);
             after = page.next;
             if after.is_none() {

@@ -90,9 +90,11 @@ fn a_part_of_a_plate_keeps_its_place() {
 #[test]
 fn lists_come_with_rows_and_columns_apart_or_with_no_header() {
     let expected = [numbers(&[("A1", 0.5), ("B12", 2.0)])];
-    for file in
-        ["Well Row,Well Col,Raw\n,,[OD]\nA,1,0.5\nB,12,2\n", "Row;Column;RLU\n1;1;0,5\n2;12;2\n", "A1\t0.5\nb12\t2\n\nEnd"]
-    {
+    for file in [
+        "Well Row,Well Col,Raw\n,,[OD]\nA,1,0.5\nB,12,2\n",
+        "Row;Column;RLU\n1;1;0,5\n2;12;2\n",
+        "A1\t0.5\nb12\t2\n\nEnd",
+    ] {
         assert_eq!(read(file).unwrap(), expected, "{file}");
     }
 }
@@ -197,7 +199,7 @@ fn a_bad_row_is_named_by_its_line() {
     assert_refused(read("well,value\nA1,1\na01,2\n"), "line 3: well A1 is on line 2 too");
     assert_refused(read("well,value\nA1,0,5\n"), "line 2: 3 cells stand under 2 headings");
     assert_refused(read(",1,two,3,4\nA,5,6,7,8\n"), "line 1: \"two\" is not a column number");
-assert_refused(read(",1,2\nA,1,2\nA,3,4\n"), "line 3: row A stands twice");
+    assert_refused(read(",1,2\nA,1,2\nA,3,4\n"), "line 3: row A stands twice");
     assert_refused(read(",1,2\nA,1,2\n8,3,4\nC,5,6\n"), "line 3: \"8\" is not a row letter");
     assert_refused(read(",1,2\nA,1,2\nB,1,2\n,3,4\nD,5,6\n"), "line 4: the row letter is missing");
 }

@@ -51,7 +51,7 @@ fn plain_lines_keep_their_commas_and_their_common_nouns() {
     assert_eq!(read(names[..3].join("\r\n")).unwrap(), names[..3]);
     assert_eq!(read("name\n2,4-D\n\"1,2-diol\"\n").unwrap(), ["2,4-D", "1,2-diol"]);
     assert_eq!(read("name,grams\nHCl,2\nTotal,2\n").unwrap(), ["HCl"]);
-assert_eq!(read("# the shelf\nHCl\n\nbleach").unwrap(), ["HCl", "bleach"]);
+    assert_eq!(read("# the shelf\nHCl\n\nbleach").unwrap(), ["HCl", "bleach"]);
 }
 
 #[test]

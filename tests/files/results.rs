@@ -117,6 +117,7 @@ fn a_failed_control_holds_the_round_back() {
 
     plate.upload(1, &format!("{ABOVE}&force=true&reason=a+bubble"), file("0.8,0.9")).ok();
     assert_eq!(plate.history("answer"), json!([false; 6].to_vec()));
+    assert!(plate.server.get(&format!("{}/log", plate.path)).text().contains("a bubble"));
     assert_eq!(plate.upload(1, ABOVE, file("0.1,OVER")).ok()["upload"]["controls"][1]["passed"], true);
 }
 

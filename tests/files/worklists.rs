@@ -90,6 +90,17 @@ fn every_robot_makes_the_pools_and_controls_at_equal_volumes() {
 }
 
 #[test]
+fn a_mixture_that_has_since_been_forbidden_is_left_out() {
+    let server = Server::start();
+    let (path, _) = session(&server, json!({"wells": 96, "positives": ["H12"], "positive": ["café", "water"]}));
+    let change = json!({"forbid": [["café", "water"]], "plate": {"wells": 96}});
+    server.patch(&path, change).ok();
+    let contents = run_echo(&worklist(&server, &path, "echo").expect(200).body);
+    assert!(!contents.is_empty());
+    assert!(contents.values().all(|sources| !(sources.contains_key("C7") && sources.contains_key("H11"))));
+}
+
+#[test]
 fn the_plate_is_named_after_its_session_and_round() {
     let server = Server::start();
     let (path, state) = session(&server, json!({"wells": 96}));

@@ -127,7 +127,9 @@ impl Run {
         runtime.shutdown_background();
         let state = outcome.inspect_err(|_| match (session, &self.remote.server) {
             (Some(id), Some(_)) => output::note(&format!("The answers so far are kept. Resume with --session {id}")),
-            (Some(_), None) => output::note("The answers so far are kept. The same command line resumes the run."),
+            (Some(_), None) => {
+                output::note("The answers so far are kept. The same command line resumes the run; --fresh starts over.")
+            }
             (None, _) => {}
         })?;
 

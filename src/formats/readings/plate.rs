@@ -77,7 +77,8 @@ impl Heading {
 
 /// The column that a number names, from 0.
 fn column_of(cell: &str) -> Option<u8> {
-    let is_column = |number: &f64| number.fract() == 0.0 && (1.0..=PlateSize::Wells1536.columns().into()).contains(number);
+    let is_column =
+        |number: &f64| number.fract() == 0.0 && (1.0..=PlateSize::Wells1536.columns().into()).contains(number);
     cell.parse().ok().filter(is_column).map(|number| number as u8 - 1)
 }
 
@@ -133,9 +134,13 @@ fn lettered(heading: &Heading, rows: &[Row], title: &str, found: &mut Found) -> 
         used = at + 1;
     }
 
-    let is_cut_off = |(_, layers): &(_, Vec<&Row>)| matches!(Value::of(layers[0].cell(heading.start - 1)), Value::Number(_));
+    let is_cut_off =
+        |(_, layers): &(_, Vec<&Row>)| matches!(Value::of(layers[0].cell(heading.start - 1)), Value::Number(_));
     if heading.columns[0] > 0 && groups.iter().any(is_cut_off) {
-        return Err(Error::at(rows[0].line, format!("{} is not a column number", quote(rows[0].cell(heading.start - 1)))));
+        return Err(Error::at(
+            rows[0].line,
+            format!("{} is not a column number", quote(rows[0].cell(heading.start - 1))),
+        ));
     }
 
     // What stands under the last row alone is a sum or a mean.

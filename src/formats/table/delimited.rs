@@ -23,7 +23,8 @@ pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Sheet> {
     let evidence = |&separator: &u8| {
         let rows = rows(&text, separator).take(MAX_PREAMBLE).map_while(Result::ok);
         let widest_header = rows.filter(&recognises).map(|row| row.filled().count()).max();
-        let pads_lines = text.split(['\r', '\n']).take(MAX_PREAMBLE).any(|line| line.ends_with(separator as char));
+        let pads_lines =
+            text.split(['\r', '\n']).take(MAX_PREAMBLE).any(|line| line.trim_matches(separator as char) != line);
         (widest_header, pads_lines)
     };
     let present = SEPARATORS.into_iter().filter(|&separator| separator == b'\t' || text.contains(separator as char));

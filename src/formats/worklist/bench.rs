@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::dispensing::{Dispensing, PIPETTE, plate_of, shown};
+use super::dispensing::{Dispensing, PIPETTE, shown};
 use super::{Role, Worklist};
 use crate::formats::text::markup;
 use crate::formats::{File, Result};
-use crate::session::{PlateSize, Well};
+use crate::session::{PlateSize, Source, Well};
 
 const STYLE: &str = include_str!("bench.css");
 
@@ -55,13 +55,20 @@ fn mixtures(worklist: &Worklist<'_>, dispensing: &Dispensing<'_>) -> String {
         html.extend(mixture.well.map(|well| format!("<th>{well}")));
         html += &format!("<td>{}<td>", mixture.role);
         for item in &mixture.pool {
-            let source = worklist.source(item).map(|source| format!(" <small>{}</small>", source.well));
+            let source = worklist.source(item).map(|source| format!(" <small>{}</small>", place(source)));
             html += &format!("<span class=item>{}{}</span> ", markup(worklist.item(item)), source.unwrap_or_default());
         }
-        html.extend(dispensing.solvent(mixture).map(|volume| format!("<td class=number>{}", shown(volume))));
+        html.extend(dispensing.solvent(mixture).map(|volume| match volume {
+            0.0 => "<td class=number>none".to_owned(),
+            _ => format!("<td class=number>{}", shown(volume)),
+        }));
         html += "<td class=ticks>☐ yes ☐ no ☐ failed\n";
     }
     html + "</table>\n"
+}
+
+fn place(source: &Source) -> String {
+    source.plate.as_ref().map_or(source.well.to_string(), |plate| format!("{} {}", markup(plate), source.well))
 }
 
 fn totals(dispensing: &Dispensing<'_>) -> String {
@@ -69,7 +76,7 @@ fn totals(dispensing: &Dispensing<'_>) -> String {
         <thead><tr><th>Reagent<th>Source<th class=number>Transfers<th class=number>Total</thead>\n"
         .to_owned();
     for liquid in &dispensing.liquids {
-        let source = liquid.source.map(|source| markup(&format!("{} {}", plate_of(source), source.well)));
+        let source = liquid.source.map(place);
         let (name, count, total) = (markup(liquid.name), liquid.targets.len(), shown(dispensing.total(liquid)));
         html += &format!(
             "<tr><td>{name}<td>{}<td class=number>{count}<td class=number>{total}\n",

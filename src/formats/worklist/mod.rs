@@ -99,9 +99,11 @@ pub struct Worklist<'a> {
 impl<'a> Worklist<'a> {
     pub fn new(id: Uuid, session: &'a Session, round: &Round) -> Self {
         let mut mixtures = Mixture::of(session, round);
-        // A withdrawn pool may be one that has since been forbidden.
+
         let is_withdrawn = |id| session.query(id).is_ok_and(|query| query.withdrawn);
         mixtures.retain(|mixture| !matches!(mixture.role, Role::Query(id) if is_withdrawn(id)));
+        // A control or an answered query is never withdrawn, but a robot must not mix what has since been forbidden.
+        mixtures.retain(|mixture| !session.evidence().rules().forbidden.has_subset_of(&mixture.pool));
         Self {
             session,
             round: round.number,

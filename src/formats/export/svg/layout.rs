@@ -62,7 +62,7 @@ fn attempt(sizes: &[Point], lines: &[(usize, usize)], seed: u64) -> (Vec<Point>,
     lay_flat(&mut points);
     let widest = sizes.iter().map(|size| size[0]).fold(0.0, f64::max);
     // Each further try has more room.
-let spread = (sizes.len() as f64 / 16.0).powf(0.25).max(1.0) * (1.0 + 0.1 * seed as f64);
+    let spread = (sizes.len() as f64 / 16.0).powf(0.25).max(1.0) * (1.0 + 0.1 * seed as f64);
     points.iter_mut().for_each(|[x, y]| (*x, *y) = (*x * (0.7 * widest + HOP / 2.0) * spread, *y * HOP * spread));
     for _ in 0..MAX_PUSHES {
         if pairs.iter().filter(|&&(one, other, _)| push_apart(&mut points, sizes, one, other)).count() == 0 {
