@@ -19,7 +19,7 @@ POOL = 50
 SIZES = [(1000, 8, 250), (10_000, 32, 2500)]
 
 
-def call(path: str, body: Any = None) -> bytes:
+def call(path: str, body: object = None) -> bytes:
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     headers = {"Authorization": f"Bearer {os.environ['HYPERPROBE_TOKEN']}"}
     with urllib.request.urlopen(urllib.request.Request(URL + path, data, headers)) as reply:

@@ -19,13 +19,13 @@ def reacts(pool: list[str]) -> bool:
     return {"HCl", "bleach"} <= set(pool) or {"luminol", "peroxide", "hemin"} <= set(pool)
 
 
-def call(path: str, body: dict[str, Any] | None = None) -> Any:
+def call(path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
     """A POST with a body, or a GET without."""
     headers = {"Authorization": f"Bearer {os.environ['HYPERPROBE_TOKEN']}", "Content-Type": "application/json"}
     request = urllib.request.Request(URL + path, None if body is None else json.dumps(body).encode(), headers)
     try:
         with urllib.request.urlopen(request) as response:
-            return json.load(response)
+            return dict(json.load(response))
     except urllib.error.HTTPError as error:
         raise SystemExit(f"{error.code}: {json.load(error)['detail']}") from error
 

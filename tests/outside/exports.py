@@ -20,7 +20,6 @@ import openpyxl
 import xgi
 from kithairon import Labware, PickList
 
-
 ROOT = Path(__file__).parents[2]
 # No package ships the schema, so it must be named.
 HIF_SCHEMA = os.environ.get("HIF_SCHEMA")
@@ -33,7 +32,7 @@ MICROLITRES = 8
 CAP = 4
 
 
-def call(path: str, body: Any = None) -> bytes:
+def call(path: str, body: object = None) -> bytes:
     headers = {"Authorization": f"Bearer {os.environ['HYPERPROBE_ADMIN_TOKEN']}"}
     data = None if body is None else json.dumps(body).encode()
     with urllib.request.urlopen(urllib.request.Request(os.environ["HYPERPROBE_URL"] + path, data, headers)) as reply:
