@@ -84,7 +84,7 @@ pub fn long_session() {
     println!("first read after a restart: {:.0} ms", milliseconds(|| server.get(&path).ok()).0);
 }
 
-/// Polls a small session from one team, before and while another team's plates are planned.
+/// Polls a small session from one team, before and while another team's plate is planned.
 pub fn polling() {
     let server = Server::start();
     let (small, large) = (server.member("small", "operator"), server.member("large", "operator"));
@@ -99,10 +99,8 @@ pub fn polling() {
     };
     report("idle", &small, &path);
 
-    let lab = random_lab(1, 10_000, 500);
-    let state = large.create(json!({"items": 10_000, "max_edge_size": 2, "batch_size": 1536})).1;
-    let busy = format!("/sessions/{}", state["id"].as_str().unwrap());
-    large.post(&format!("{busy}/answer?view=summary"), lab.answers(&state)).ok();
+    let created = large.post("/sessions", json!({"items": 13_000, "max_edge_size": 6, "batch_size": 1536}));
+    let busy = created.header("location");
     report("while a plate of 1,536 wells is planned", &small, &path);
     report("the same, polling the session that is planned", &large, &format!("{busy}?view=summary"));
     println!("that session is still {}", large.get(&format!("{busy}?view=summary")).ok()["status"]);

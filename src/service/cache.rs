@@ -10,7 +10,10 @@ use uuid::Uuid;
 use super::live::Live;
 use super::{Caller, Error, Listing, Service, lock};
 
-const SWEEP: Duration = Duration::from_millis(500);
+const SWEEP: Duration = Duration::from_millis(200);
+/// Rough costs in memory: of a session with its planner, and of each of its items and queries.
+const SESSION_BYTES: usize = 256 << 10;
+const PART_BYTES: usize = 256;
 
 /// Each slot with the time of its last use.
 pub type Cache = Mutex<HashMap<Uuid, (Arc<Slot>, Instant)>>;
@@ -23,6 +26,14 @@ pub struct Slot {
     /// Whoever changes the session takes it out, and puts it back once the store agrees. So after a failed write or
     /// a panic the slot is empty, and the next request folds the log again.
     pub live: tokio::sync::Mutex<Option<Live>>,
+}
+
+impl Slot {
+    /// None while someone holds the session.
+    fn estimated_bytes(&self) -> Option<usize> {
+        let parts = |live: &Live| live.session.items().len() + live.session.queries().len();
+        Some(self.live.try_lock().ok()?.as_ref().map_or(PART_BYTES, |live| SESSION_BYTES + PART_BYTES * parts(live)))
+    }
 }
 
 impl Service {
@@ -49,29 +60,50 @@ impl Service {
     }
 
     pub(super) async fn keep_evicting(self) {
+        let mut was_evicting = false;
         loop {
             tokio::time::sleep(SWEEP).await;
             let evicted = self.evict();
-            if !evicted.is_empty() {
-                tokio::task::spawn_blocking(|| drop(evicted));
+            let is_evicting = !evicted.is_empty();
+            if is_evicting {
+                tokio::task::spawn_blocking(|| drop(evicted)).await.ok();
+            } else if was_evicting {
+                tokio::task::spawn_blocking(return_free_memory);
             }
+            was_evicting = is_evicting;
         }
     }
 
-    /// Takes out the idle sessions, and the longest unused of any too many. One that a request or a plan holds stays.
+    /// Takes out the idle sessions, and those that do not fit beside the ones used since. One that a request or a
+    /// plan holds stays.
     fn evict(&self) -> Vec<Arc<Slot>> {
-        let idle = Duration::from_secs(self.limits().idle_seconds.into());
+        let (idle, room) = (Duration::from_secs(self.limits().idle_seconds.into()), self.limits().cache_mib);
         let mut cache = lock(&self.0.cache);
-        let excess = cache.len().saturating_sub(self.limits().max_loaded);
         let free = cache.values().filter(|(slot, _)| Arc::strong_count(slot) == 1);
-        let mut free: Vec<_> = free.map(|(slot, used)| (*used, slot.id)).collect();
-        if excess > 0 {
-            free.sort_unstable();
+        let mut free: Vec<_> =
+            free.filter_map(|(slot, used)| Some((*used, slot.id, slot.estimated_bytes()?))).collect();
+        free.sort_unstable();
+        let (now, mut taken, mut evicted) = (Instant::now(), 0, Vec::new());
+        for (used, id, bytes) in free.into_iter().rev() {
+            // The last one used stays even if it is larger than the cache, or each answer would fold it again.
+            if now - used >= idle || taken > room.saturating_mul(1 << 20) {
+                evicted.extend(cache.remove(&id).map(|(slot, _)| slot));
+            }
+            taken += bytes;
         }
-        let now = Instant::now();
-        let leaving = free.iter().enumerate().filter(|(rank, (used, _))| *rank < excess || now - *used >= idle);
-        let evicted = leaving.filter_map(|(_, (_, id))| Some(cache.remove(id)?.0)).collect();
         self.metrics().loaded_sessions.set(cache.len() as i64);
+        self.metrics().evictions.inc_by(evicted.len() as u64);
         evicted
+    }
+}
+
+/// Left to itself, glibc keeps freed memory unless it lies at the end of a heap.
+fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
     }
 }

@@ -30,9 +30,9 @@ pub struct Limits {
     #[arg(long, env = "HYPERPROBE_IDLE_SECONDS", default_value_t = Self::DEFAULT.idle_seconds, value_name = "N")]
     pub idle_seconds: u32,
 
-    /// Sessions in memory, past which those unused for longest leave it early
-    #[arg(long, env = "HYPERPROBE_MAX_LOADED", default_value_t = Self::DEFAULT.max_loaded, value_name = "N")]
-    pub max_loaded: usize,
+    /// Memory for sessions, by estimate, past which those unused for longest leave it early
+    #[arg(long, env = "HYPERPROBE_CACHE_MIB", default_value_t = Self::DEFAULT.cache_mib, value_name = "N")]
+    pub cache_mib: usize,
 }
 
 impl Limits {
@@ -43,6 +43,6 @@ impl Limits {
         max_jobs: NonZero::new(8).unwrap(),
         max_streams: 2_000,
         idle_seconds: 900,
-        max_loaded: 2_000,
+        cache_mib: 350,
     };
 }

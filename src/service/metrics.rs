@@ -21,6 +21,7 @@ pub struct Metrics {
     plans: Gauge,
     plan_seconds: Histogram,
     pub(super) loads: Counter,
+    pub(super) evictions: Counter,
     pub(super) loaded_sessions: Gauge,
     pub(super) streams: Gauge,
 }
@@ -45,6 +46,7 @@ impl Metrics {
             plans: register!("plans_running", "Plans being made", Gauge::default()),
             plan_seconds: register!("plan_seconds", "Time to make a plan", seconds()),
             loads: register!("session_loads", "Sessions folded from their stored logs", Counter::default()),
+            evictions: register!("sessions_evicted", "Sessions that left memory", Counter::default()),
             loaded_sessions: register!("sessions_loaded", "Sessions in memory", Gauge::default()),
             streams: register!("event_streams", "Open event streams", Gauge::default()),
             registry,

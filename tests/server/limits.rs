@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::json;
 
 use crate::common::{ADMIN_TOKEN, Server};
-use crate::{eventually, lab, metric, study};
+use crate::{answered, eventually, lab, metric, study};
 
 #[test]
 fn a_body_over_the_limit_is_refused_however_it_is_sent() {
@@ -57,19 +57,38 @@ fn a_team_has_a_limit_of_sessions_and_of_streams() {
 
 #[test]
 fn idle_sessions_and_those_too_many_leave_memory_and_come_back() {
-    for (setting, kept) in [("HYPERPROBE_IDLE_SECONDS", 0.0), ("HYPERPROBE_MAX_LOADED", 1.0)] {
-        let server = Server::with(&[(setting, "1")]);
+    for (setting, kept) in [(("HYPERPROBE_IDLE_SECONDS", "1"), 0.0), (("HYPERPROBE_CACHE_MIB", "0"), 1.0)] {
+        let server = Server::with(&[setting]);
         let sessions = [(); 3].map(|()| server.create(study()));
-        // The gauge is set at each sweep, so it may still show the time before these sessions.
-        eventually(|| {
-            metric(&server, "sessions_loaded") == kept && {
-                std::thread::sleep(std::time::Duration::from_millis(600));
-                metric(&server, "sessions_loaded") == kept
-            }
-        });
+        eventually(|| metric(&server, "sessions_evicted_total") == 3.0 - kept);
+        assert_eq!(metric(&server, "sessions_loaded"), kept);
         let (path, state) = &sessions[0];
         assert_eq!(server.get(path).ok()["queries"], state["queries"]);
         assert_eq!(metric(&server, "session_loads_total"), 1.0);
         lab().finish(&server, path);
     }
+}
+
+#[test]
+fn slow_plans_wait_their_turn_hold_up_no_other_session_and_can_be_cancelled() {
+    let server = Server::with(&[("HYPERPROBE_MAX_JOBS", "1")]);
+    let huge = json!({"items": 13_000, "max_edge_size": 6, "batch_size": 1536});
+    let paths = [(); 2].map(|()| {
+        let reply = server.post("/sessions", huge.clone()).expect(201);
+        assert_eq!((reply.header("retry-after"), &reply.json()["status"]), ("1", &json!("planning")));
+        reply.header("location").to_owned()
+    });
+    eventually(|| metric(&server, "plans_running") == 1.0);
+    for client in [&server, &server.member("other", "operator")] {
+        lab().finish(client, &client.create(study()).0);
+    }
+
+    // An answer is stored at once, though the plan after it is slow.
+    let observations = json!({"observations": [{"items": ["1"], "answer": false}]});
+    let state = server.post(&format!("{}/observations", paths[0]), observations).ok();
+    assert_eq!((&state["status"], answered(&state)), (&json!("planning"), 1));
+    for path in &paths {
+        assert_eq!(server.post(&format!("{path}/cancel"), json!({})).ok()["status"], "cancelled");
+    }
+    eventually(|| metric(&server, "plans_running") == 0.0);
 }
