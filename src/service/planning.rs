@@ -23,6 +23,8 @@ const BRIEF: Duration = Duration::from_millis(10);
 const SLOW: Duration = Duration::from_millis(500);
 /// How long after a plan was begun requests wait for it. Later ones see `planning`.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// How often a slow plan checks that it is still wanted.
+const RECHECK: Duration = Duration::from_secs(1);
 
 /// Dropping it cancels the plan.
 type Job = AbortOnDropHandle<Result<Vec<Entry>, Error>>;
@@ -113,9 +115,15 @@ impl Service {
     }
 
     /// Boxed, because a commit can begin another plan, which makes this future's type recursive.
-    fn store_plan<'a>(&'a self, slot: &'a Arc<Slot>, began: Instant, job: Job) -> BoxFuture<'a, Result<(), Error>> {
+    fn store_plan<'a>(&'a self, slot: &'a Arc<Slot>, began: Instant, mut job: Job) -> BoxFuture<'a, Result<(), Error>> {
         Box::pin(async move {
-            let entries = job.await;
+            let entries = loop {
+                match timeout(RECHECK, &mut job).await {
+                    Ok(entries) => break entries,
+                    // This stops the plan if another replica has moved the log on.
+                    Err(_) => drop(self.catch_up(slot, &mut *slot.live.lock().await).await),
+                }
+            };
             let mut held = slot.live.lock().await;
             let is_awaited = |live: &mut Live| live.planning.under_way.take_if(|plan| plan.began == began).is_some();
             let Some(version) = held.as_mut().and_then(|live| is_awaited(live).then(|| live.session.version())) else {

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::json;
 
 use crate::common::{ADMIN_TOKEN, Server};
-use crate::{answered, eventually, lab, metric, study};
+use crate::{answered, eventually, huge_study, lab, metric, study};
 
 #[test]
 fn a_body_over_the_limit_is_refused_however_it_is_sent() {
@@ -72,9 +72,8 @@ fn idle_sessions_and_those_too_many_leave_memory_and_come_back() {
 #[test]
 fn slow_plans_wait_their_turn_hold_up_no_other_session_and_can_be_cancelled() {
     let server = Server::with(&[("HYPERPROBE_MAX_JOBS", "1")]);
-    let huge = json!({"items": 13_000, "max_edge_size": 6, "batch_size": 1536});
     let paths = [(); 2].map(|()| {
-        let reply = server.post("/sessions", huge.clone()).expect(201);
+        let reply = server.post("/sessions", huge_study()).expect(201);
         assert_eq!((reply.header("retry-after"), &reply.json()["status"]), ("1", &json!("planning")));
         reply.header("location").to_owned()
     });

@@ -53,6 +53,11 @@ fn study() -> Value {
     json!({"items": 12, "max_edge_size": 2, "seed": 1})
 }
 
+/// Settings whose first plan takes far longer than any test waits.
+fn huge_study() -> Value {
+    json!({"items": 13_000, "max_edge_size": 6, "batch_size": 1536})
+}
+
 fn answered(state: &Value) -> u64 {
     state["progress"]["answered"].as_u64().unwrap()
 }

@@ -5,13 +5,14 @@ use serde_json::json;
 use crate::database::Database;
 use crate::durability::race_to_answer;
 use crate::events::Stream;
-use crate::{answered, lab, metric, study};
+use crate::{answered, eventually, huge_study, lab, metric, study};
 
 on_both_databases!(
     replicas_take_turns_on_a_session,
     the_database_decides_a_race,
     events_deletions_and_revocations_reach_the_other_replica,
     a_plan_that_was_left_unmade_is_taken_over,
+    a_cancellation_stops_the_other_replicas_plan,
 );
 
 fn replicas_take_turns_on_a_session(database: &Database) {
@@ -61,4 +62,12 @@ fn a_plan_that_was_left_unmade_is_taken_over(database: &Database) {
     let mut stream = Stream::open(&second, &watched, &[]);
     assert_eq!(stream.until(|_| true)["status"], "planning");
     assert_eq!(stream.until(|_| true)["status"], "running");
+}
+
+fn a_cancellation_stops_the_other_replicas_plan(database: &Database) {
+    let (first, second) = (database.server(), database.server());
+    let created = first.post("/sessions", huge_study());
+    assert_eq!(metric(&first, "plans_running"), 1.0);
+    second.post(&format!("{}/cancel", created.header("location")), json!({})).ok();
+    eventually(|| metric(&first, "plans_running") == 0.0);
 }
