@@ -99,7 +99,7 @@ pub fn polling() {
     };
     report("idle", &small, &path);
 
-    let created = large.post("/sessions", json!({"items": 13_000, "max_edge_size": 6, "batch_size": 1536}));
+    let created = large.post("/sessions", json!({"items": 13_000, "max_edge_size": 3, "batch_size": 1536}));
     let busy = created.header("location");
     report("while a plate of 1,536 wells is planned", &small, &path);
     report("the same, polling the session that is planned", &large, &format!("{busy}?view=summary"));

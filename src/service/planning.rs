@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
-use tokio::sync::MutexGuard;
+use tokio::sync::{MutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinHandle, block_in_place};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
@@ -29,10 +29,19 @@ const RECHECK: Duration = Duration::from_secs(1);
 /// Dropping it cancels the plan.
 type Job = AbortOnDropHandle<Result<Vec<Entry>, Error>>;
 
+/// A plan that was cancelled holds the lock until it notices, and the next one waits for it.
+type KeptPlanner = Arc<tokio::sync::Mutex<Planner>>;
+
+struct Attempt {
+    thread: JoinHandle<Vec<Entry>>,
+    /// Shared with the thread, so that a cancelled plan counts against its team until it has stopped.
+    turn: Arc<Mutex<OwnedSemaphorePermit>>,
+    _stop: StopOnDrop,
+}
+
 #[derive(Default)]
 pub struct Planning {
-    /// A plan that was cancelled holds the lock until it notices, and the next one waits for it.
-    planner: Arc<Mutex<Planner>>,
+    planner: KeptPlanner,
     under_way: Option<UnderWay>,
 }
 
@@ -144,43 +153,38 @@ impl Service {
         let (service, team) = (self.clone(), self.team(&slot.team));
         let (planner, session) = (live.planning.planner.clone(), live.session.clone());
         AbortOnDropHandle::new(tokio::spawn(async move {
-            let new_turn = take_turn(&team.new_plans).await;
-            let (stop, mut attempt) = service.attempt(&planner, &session);
-            let entries = match timeout(SLOW, &mut attempt).await {
+            let mut attempt = service.attempt(&planner, &session, &team.new_plans).await;
+            let entries = match timeout(SLOW, &mut attempt.thread).await {
                 Ok(entries) => entries,
-                Err(_) => match team.slow_plans.try_acquire() {
-                    Ok(_slow_turn) => {
-                        drop(new_turn);
-                        attempt.await
+                Err(_) => {
+                    if let Ok(turn) = team.slow_plans.clone().try_acquire_owned() {
+                        *lock(&attempt.turn) = turn;
+                    } else {
+                        // A thread cannot be paused, so the plan begins again when its turn comes.
+                        drop(attempt);
+                        attempt = service.attempt(&planner, &session, &team.slow_plans).await;
                     }
-                    // A thread cannot be paused, so the plan begins again when its turn comes.
-                    Err(_) => {
-                        drop(stop);
-                        attempt.await.ok();
-                        drop(new_turn);
-                        let _slow_turn = take_turn(&team.slow_plans).await;
-                        let (_stop, attempt) = service.attempt(&planner, &session);
-                        attempt.await
-                    }
-                },
+                    (&mut attempt.thread).await
+                }
             };
-            Some(entries.map_err(Error::internal)?)
-                .filter(|entries| !entries.is_empty())
-                .ok_or_else(|| Error::internal("the planner gave nothing"))
+            let entries = entries.map_err(Error::internal)?;
+            if entries.is_empty() { Err(Error::internal("the planner gave nothing")) } else { Ok(entries) }
         }))
     }
 
-    fn attempt(&self, planner: &Arc<Mutex<Planner>>, session: &Arc<Session>) -> (StopOnDrop, JoinHandle<Vec<Entry>>) {
-        let (service, planner, session) = (self.clone(), planner.clone(), session.clone());
-        let (stop, cancel) = StopOnDrop::new();
+    async fn attempt(&self, planner: &KeptPlanner, session: &Arc<Session>, turns: &Arc<Semaphore>) -> Attempt {
+        let mut kept = planner.clone().lock_owned().await;
+        let turn = Arc::new(Mutex::new(take_turn(turns).await));
+        let (service, session, held_turn) = (self.clone(), session.clone(), turn.clone());
+        let (_stop, cancel) = StopOnDrop::new();
         let thread = tokio::task::spawn_blocking(move || {
-            let mut guard = lock(&planner);
-            if planner.is_poisoned() {
-                *guard = Planner::default();
-                planner.clear_poison();
-            }
-            service.metrics().time_plan(|| guard.plan(&session, &cancel))
+            let _turn = held_turn;
+            // Taken out, so that a panic leaves a fresh planner.
+            let mut planner = std::mem::take(&mut *kept);
+            let entries = service.metrics().time_plan(|| planner.plan(&session, &cancel));
+            *kept = planner;
+            entries
         });
-        (stop, thread)
+        Attempt { thread, turn, _stop }
     }
 }
