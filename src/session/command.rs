@@ -10,8 +10,10 @@ use super::entry::File;
 use super::items::check_text;
 use super::request::observe;
 use super::settings::MAX_BATCH;
-use super::{Answer, Entry, Experiment, Patch, Purpose, Query, Reading, Refusal, Session, Status, Well, require};
-use crate::evidence::QueryId;
+use super::{
+    Answer, Budget, Entry, Experiment, Patch, Purpose, Query, Reading, Refusal, Session, Status, Well, require,
+};
+use crate::evidence::{QueryId, Rules};
 
 const MAX_REASON: usize = 2000;
 const MAX_STATION: usize = 200;
@@ -169,9 +171,7 @@ impl Session {
             return Err(Refusal::Conflict("the session is cancelled, so its search cannot change".into()));
         }
         let rules = settings.rules(&self.items)?;
-        let affordable = settings.budget.map_or(usize::MAX, |budget| budget.experiments.unwrap_or(usize::MAX));
-        let kept = self.pending().filter(|query| rules.allows(&query.pool)).map(|query| query.id);
-        let first_unaffordable = { kept }.nth(affordable.saturating_sub(self.spent() - self.pending.len()));
+        let first_unaffordable = settings.budget.and_then(|budget| self.first_beyond(budget, &rules));
         let is_ruled_out = |query: &Query| {
             !rules.allows(&query.pool)
                 || first_unaffordable.is_some_and(|first| query.id >= first)
@@ -179,6 +179,16 @@ impl Session {
         };
         let withdrawal = self.withdrawal(is_ruled_out, "the new settings rule it out");
         Ok(std::iter::once(Entry::Changed { settings: settings.into(), reason }).chain(withdrawal).collect())
+    }
+
+    /// The first pending query that `budget` does not pay for, once those that `rules` forbid are withdrawn.
+    fn first_beyond(&self, budget: Budget, rules: &Rules) -> Option<QueryId> {
+        if let Some(rounds) = budget.rounds {
+            let mut unbegun = self.open_rounds().filter(|round| round.answered == 0);
+            return unbegun.nth(rounds.saturating_sub(self.tally.rounds)).map(|round| round.queries.start);
+        }
+        let left = budget.experiments?.saturating_sub(self.spent() - self.pending.len());
+        self.pending().filter(|query| rules.allows(&query.pool)).nth(left).map(|query| query.id)
     }
 
     fn claim(&self, Claim { station, count, lease_seconds }: Claim, now: Timestamp) -> Result<Vec<Entry>, Refusal> {

@@ -162,8 +162,14 @@ impl Session {
     }
 
     fn change(&mut self, settings: &Settings) -> Result<(), Refusal> {
-        self.rules = settings.rules(&self.items)?;
+        let distrusted = self.distrusted();
+        let old_rules = std::mem::replace(&mut self.rules, settings.rules(&self.items)?);
         let old = std::mem::replace(&mut self.settings, settings.clone());
+        let reopens_no_set = old_rules.noise == self.rules.noise
+            && distrusted == self.distrusted()
+            && settings.forbidden.starts_with(&old.forbidden);
+        let depth = settings.max_edge_size.of(self.items.len());
+        let still_shown = self.complete_up_to.filter(|_| reopens_no_set).map(|shown| shown.min(depth));
         // A ban must reach the control wells of a plate that has not been run yet.
         for number in self.open_rounds().map(|round| round.number).collect::<Vec<_>>() {
             if let Some(layout) = &mut self.rounds[number as usize - 1].layout {
@@ -180,6 +186,7 @@ impl Session {
         } else if old.budget != settings.budget || matches!(self.halt, Some(Halt::Blocked(_))) {
             self.resume();
         }
+        self.complete_up_to = still_shown;
         Ok(())
     }
 

@@ -38,6 +38,10 @@ use crate::lattice::{Item, ItemSet};
 use crate::strategy::Outlook;
 use entry::{Conclusion, Masker};
 
+/// Each masker doubles the searches, so past one item in eight, within these limits, direct tests are the better way.
+const MOST_MASKERS: std::ops::RangeInclusive<usize> = 2..=6;
+const ITEMS_PER_MASKER: usize = 8;
+
 /// Why a request was turned down. The text names the field and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -186,9 +190,14 @@ impl Session {
         Some(Observation { query: query.id, pool: query.pool.clone(), yes })
     }
 
-    /// The items that may hide a reaction. Once one does, `levelwise` suspects them all.
+    fn has_many_maskers(&self) -> bool {
+        self.maskers.len() > (self.items.len() / ITEMS_PER_MASKER).clamp(*MOST_MASKERS.start(), *MOST_MASKERS.end())
+    }
+
+    /// The items that may hide a reaction. All are suspect once many do, and for `levelwise` once one does.
     fn distrusted(&self) -> ItemSet {
-        let masked = self.settings.strategy == StrategyName::Levelwise && !self.maskers.is_empty();
+        let masked =
+            self.has_many_maskers() || self.settings.strategy == StrategyName::Levelwise && !self.maskers.is_empty();
         if masked || !self.settings.assume_monotone {
             return ItemSet::full(self.items.len());
         }

@@ -151,7 +151,8 @@ impl Session {
 
     pub fn progress(&self) -> Progress {
         let evidence = self.evidence();
-        let is_shown = self.status() == Status::Complete || !evidence.no_pools().is_empty();
+        let is_shown = self.status() == Status::Complete
+            || !evidence.no_pools().is_empty() && evidence.contradictions().is_empty();
         Progress {
             answered: self.tally.answered,
             failed: self.tally.failed,

@@ -67,6 +67,17 @@ fn a_withdrawn_round_is_planned_again_and_costs_no_budget() {
 }
 
 #[test]
+fn a_smaller_budget_withdraws_what_it_cannot_pay_for() {
+    let mut bench = Bench::new(json!({"items": 9, "max_edge_size": 2, "strategy": "levelwise", "batch_size": 9}));
+    bench.step(|_| false);
+    bench.step(|_| false);
+    bench.patch(json!({"budget": {"experiments": 13}, "forbid": [["1", "2", "3"]]}));
+    assert_eq!((bench.pending().len(), bench.session.progress().complete_up_to), (3, Some(1)));
+    bench.patch(json!({"budget": {"rounds": 2}}));
+    assert_eq!((bench.pending().len(), bench.session.status()), (0, Status::Blocked));
+}
+
+#[test]
 fn a_cancelled_session_takes_answers_and_issues_nothing() {
     let mut bench = Bench::new(json!({"items": 12, "max_edge_size": 2}));
     bench.send(Command::Cancel);

@@ -37,6 +37,16 @@ fn an_inhibitor_is_named_and_every_edge_found() {
 }
 
 #[test]
+fn the_pool_of_everything_waits_until_each_item_has_been_left_out_of_a_large_one() {
+    for strategy in ["guided", "algorithm_1"] {
+        let mut bench = Bench::new(json!({"items": 30, "max_edge_size": 2, "strategy": strategy}));
+        bench.finish(&hidden(30, &[]));
+        let large = || bench.session.queries().iter().filter(|query| query.pool.len() > 20);
+        assert!((0..30).all(|item| large().any(|query| !query.pool.contains(item))));
+    }
+}
+
+#[test]
 fn maskers_keep_their_own_edges() {
     // Items 0 and 1 each stop every reaction but those that they take part in.
     let hidden = hidden(12, &[&[2, 3], &[4, 5], &[0, 6], &[1, 7, 8], &[0, 1, 9]]);

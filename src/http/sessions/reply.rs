@@ -46,10 +46,12 @@ impl Reply {
 
     /// With the body that `wrap` makes of the state.
     pub fn wrapped<T: Serialize>(session: &Snapshot, shown: Shown<'_>, wrap: impl FnOnce(State) -> T) -> Self {
-        let state = session.state(session.id, shown);
-        let wait = (state.status == Status::Planning).then_some([(header::RETRY_AFTER, "1")]);
-        let queries = state.queries.as_ref().map_or(0, Vec::len);
-        Self((wait, json_of_size(session.items().len() * (queries + 1), || wrap(state))).into_response())
+        let queries = if shown == Shown::None { 0 } else { session.progress().pending };
+        by_size(session.items().len() * (queries + 1), || {
+            let state = session.state(session.id, shown);
+            let wait = (state.status == Status::Planning).then_some([(header::RETRY_AFTER, "1")]);
+            Self((wait, Json(wrap(state))).into_response())
+        })
     }
 
     /// The answer to a request that created `session`.
@@ -72,7 +74,10 @@ impl IntoResponse for Reply {
 
 /// A JSON response that spells out about `items` items.
 pub fn json_of_size<T: Serialize>(items: usize, body: impl FnOnce() -> T) -> Response {
-    let write = || Json(body()).into_response();
+    by_size(items, || Json(body()).into_response())
+}
+
+fn by_size<T>(items: usize, write: impl FnOnce() -> T) -> T {
     if items <= QUICK_ITEMS { write() } else { tokio::task::block_in_place(write) }
 }
 

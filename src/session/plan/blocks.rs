@@ -2,11 +2,8 @@
 
 use crate::evidence::Contradiction;
 use crate::lattice::ItemSet;
-use crate::session::{Block, BlockReason, Session};
+use crate::session::{Block, BlockReason, Session, StrategyName};
 
-/// Each masker doubles the searches, so past one item in eight, and at most six, direct tests are the better way.
-const MOST_MASKERS: std::ops::RangeInclusive<usize> = 2..=6;
-const ITEMS_PER_MASKER: usize = 8;
 /// Slips that are put up with, and then one more for every so many answers.
 const SLIPS: usize = 4;
 const ANSWERS_PER_SLIP: usize = 50;
@@ -47,8 +44,7 @@ pub fn unreliable(session: &Session) -> Option<Block> {
 }
 
 pub fn not_monotone(session: &Session) -> Option<Block> {
-    let most = (session.items.len() / ITEMS_PER_MASKER).clamp(*MOST_MASKERS.start(), *MOST_MASKERS.end());
-    (session.maskers.len() > most && !session.evidence().rules().trusts_only_direct_tests()).then(|| {
+    (session.has_many_maskers() && session.settings.strategy != StrategyName::Levelwise).then(|| {
         let names: Vec<_> = session.maskers.iter().map(|masker| session.items.name(masker.item)).collect();
         let detail = format!(
             "the system is not monotone: {} all mask reactions, so a pooled no proves little. Set strategy to \

@@ -17,7 +17,9 @@ const EXPERIMENTS_PER_OVERDUE_CONTROL: usize = 100;
 /// Controls never outnumber one per this many experiments, plus twice what it takes to cover the items.
 const EXPERIMENTS_PER_CONTROL_AT_MOST: usize = 20;
 /// The wells of a full round for each that controls may take.
-const WELLS_PER_CONTROL: usize = 16;
+const WELLS_PER_CONTROL: usize = 8;
+/// Extra controls when each holds few items. If a quarter of them would be masked, these miss it 3 times in 100.
+const SAMPLES_UNDER_A_CAP: usize = 12;
 /// One masker suggests more, and it is cheaper to learn of them before the search is reorganised around it.
 const CONTROLS_PER_MASKER: usize = 16;
 /// Failed experiments that earn another control, in case they were controls.
@@ -98,8 +100,8 @@ impl Controls {
 impl Quota {
     fn new(session: &Session, occasion: Occasion, uncovered: usize) -> Self {
         let (batch, issued) = (session.settings.batch_size, session.tally.controls);
-        // Under a cap each control samples few items, so it takes more of them to meet a masker of some edges only.
-        let sampling = (session.items.len() - 1) / session.rules.cap;
+        let (items, cap) = (session.items.len(), session.rules.cap);
+        let sampling = if 2 * cap > items { 0 } else { SAMPLES_UNDER_A_CAP };
         let due = |per: usize, more: usize| (checkable(session) / per + more).saturating_sub(issued);
         let share = batch.div_ceil(WELLS_PER_CONTROL);
         let (covering, routine) = match occasion {
@@ -109,7 +111,8 @@ impl Quota {
             Occasion::SpareWells => (batch, due(EXPERIMENTS_PER_CONTROL, sampling)),
             Occasion::End if batch == 1 => (batch, due(EXPERIMENTS_PER_CONTROL, sampling)),
             // Under noise one more yes would prove too little to be worth a plate.
-            Occasion::End => (if session.rules.noise.is_some() { 0 } else { batch }, 0),
+            Occasion::End if session.rules.noise.is_some() => (0, 0),
+            Occasion::End => (batch, sampling.saturating_sub(issued)),
         };
         let since_masker = issued.saturating_sub(session.tally.controls_at_masker);
         let after_masker =

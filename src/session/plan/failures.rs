@@ -18,6 +18,8 @@ const BY_CHANCE: f64 = 1e-4;
 const TRIES: std::ops::RangeInclusive<usize> = 3..=8;
 /// Failures that a large pool or a new item gets before it is worked around.
 const GRACE: usize = 2;
+/// Rounds for which the failure of a large pool counts. Bad luck must not cap a session, or slow it down, for good.
+const MEMORY: usize = 48;
 /// The last failures, among which a common mixture is looked for.
 const RECENT: usize = 8;
 /// The failures, or rounds with one, that it takes to suspect a mixture, a size, or the assay as a whole.
@@ -82,8 +84,11 @@ impl Failures {
         self.live.extend(&session.failures[self.seen..]);
         self.seen = session.failures.len();
         self.live.retain(|&id| {
-            let Query { pool, answer, .. } = session.known(id);
-            let is_made_up = || pool.iter().all(|item| has_worked(evidence, item)) && evidence.implied(pool).is_some();
+            let Query { pool, answer, round, .. } = session.known(id);
+            let is_stale =
+                pool.len() > session.rules.depth && round.unwrap_or(0) as usize + MEMORY <= session.rounds.len();
+            let is_made_up =
+                || pool.iter().all(|item| has_worked(evidence, item)) && (is_stale || evidence.implied(pool).is_some());
             *answer == Some(Answer::Failed) && session.rules.allows(pool) && !is_made_up()
         });
         let mut trouble = Trouble::default();
@@ -216,13 +221,10 @@ fn probe_mixture(session: &Session, failed: &[&Query], count: usize, trouble: &m
     }
 }
 
-/// A cap halfway between the largest pool that worked and the larger ones that keep failing. Old failures are left
-/// out, so that bad luck does not cap a session for good.
+/// A cap halfway between the largest pool that worked and the larger ones that keep failing.
 fn size_limit(session: &Session, failed: &[&Query]) -> Option<usize> {
     let evidence = session.evidence();
-    let since = (session.rounds.len() * 2 / 3).saturating_sub(2 * PATTERN) as u32;
-    let recent =
-        failed.iter().filter_map(|query| Some((query.round.filter(|&round| round > since)?, query.pool.len())));
+    let recent = failed.iter().filter_map(|query| Some((query.round?, query.pool.len())));
     let mut recent: Vec<(u32, usize)> = recent.filter(|&(_, size)| size > session.rules.depth).collect();
     if recent.len() < PATTERN {
         return None;
