@@ -39,13 +39,13 @@ pub enum Step {
 }
 
 /// The tests of exactly one pool.
-struct Repeats {
+pub struct Repeats {
     yes: Vec<QueryId>,
     no: Vec<QueryId>,
 }
 
 impl Repeats {
-    fn of(evidence: &Evidence, pool: &ItemSet) -> Self {
+    pub fn of(evidence: &Evidence, pool: &ItemSet) -> Self {
         let equal = |pools: &Family| -> Vec<u32> {
             pools.supersets(pool).iter().filter(|&member| pools.get(member) == pool).collect()
         };
@@ -55,9 +55,13 @@ impl Repeats {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.yes.len() + self.no.len()
+    }
+
     /// Tested at least twice, always with the same answer.
     fn stands(&self) -> bool {
-        self.yes.len() + self.no.len() >= 2 && (self.yes.is_empty() || self.no.is_empty())
+        self.count() >= 2 && (self.yes.is_empty() || self.no.is_empty())
     }
 }
 

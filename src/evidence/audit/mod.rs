@@ -3,5 +3,5 @@
 mod clashes;
 mod error_rates;
 
-pub use clashes::{Lab, Step, resolve};
+pub use clashes::{Lab, Repeats, Step, resolve};
 pub use error_rates::{Excess, excess_errors};

@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::failures::Trouble;
 use super::rng;
+use crate::evidence::audit::Repeats;
 use crate::lattice::{Item, ItemSet};
 use crate::session::{Purpose, Session};
 
@@ -84,7 +85,7 @@ impl Controls {
         while round.len() < wells {
             let wants_cover = round.len() < quota.covering.max(quota.routine) && !uncovered.is_empty();
             let covering = wants_cover.then(|| mixer.draw(&uncovered, |pool| !pool.is_disjoint(&uncovered))).flatten();
-            let is_new = |pool: &ItemSet| !round.contains(pool) && !was_tested(session, pool);
+            let is_new = |pool: &ItemSet| !round.contains(pool) && Repeats::of(evidence, pool).count() == 0;
             let wants_any = round.len() < quota.after_masker.max(quota.routine);
             let control = covering.or_else(|| wants_any.then(|| mixer.draw(&ItemSet::new(), is_new)).flatten());
             // A repeat still shows that the assay is alive.
@@ -136,11 +137,6 @@ fn allowance(session: &Session) -> usize {
         + session.maskers.len() * (CONTROLS_PER_MASKER + 1)
         + session.tally.failed.min(REPLACEMENTS);
     (most + 1).saturating_sub(session.tally.controls)
-}
-
-fn was_tested(session: &Session, pool: &ItemSet) -> bool {
-    let yes = session.evidence().yes_pools();
-    yes.supersets(pool).iter().any(|member| yes.get(member) == pool)
 }
 
 /// Makes up controls.

@@ -9,6 +9,7 @@ use rand::seq::SliceRandom;
 
 use super::search::admit;
 use super::{blocks, rng};
+use crate::evidence::audit::Repeats;
 use crate::evidence::{Evidence, QueryId};
 use crate::lattice::{Family, Item, ItemSet};
 use crate::session::{Answer, Block, Query, Session};
@@ -87,8 +88,8 @@ impl Failures {
             let Query { pool, answer, round, .. } = session.known(id);
             let is_stale =
                 pool.len() > session.rules.depth && round.unwrap_or(0) as usize + MEMORY <= session.rounds.len();
-            let is_made_up =
-                || pool.iter().all(|item| has_worked(evidence, item)) && (is_stale || evidence.implied(pool).is_some());
+            let is_answered = || Repeats::of(evidence, pool).count() > 0 || evidence.implied(pool).is_some();
+            let is_made_up = || pool.iter().all(|item| has_worked(evidence, item)) && (is_stale || is_answered());
             *answer == Some(Answer::Failed) && session.rules.allows(pool) && !is_made_up()
         });
         let mut trouble = Trouble::default();
@@ -139,10 +140,9 @@ fn tries(session: &Session, its_own: usize) -> usize {
     ((BY_CHANCE.ln() / rate.ln()).ceil() as usize).clamp(*TRIES.start(), *TRIES.end())
 }
 
-/// Whether tests of exactly `pool` have failed too often to ask for another.
+/// Whether the repeats of a pool that once gave a result have failed too often to ask for another.
 pub fn keeps_failing(session: &Session, pool: &ItemSet) -> bool {
-    let failures = session.failures.iter().filter(|&&id| session.known(id).pool == *pool).count();
-    failures >= tries(session, failures)
+    session.failures.iter().filter(|&&id| session.known(id).pool == *pool).count() >= *TRIES.end()
 }
 
 /// Finds the pools that have failed too often themselves.
