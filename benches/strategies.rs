@@ -15,8 +15,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const DRAWS: u64 = 5;
-/// `levelwise` is run only where it cannot take more experiments than this.
-const MOST_EXHAUSTIVE: f64 = 200_000.0;
+/// A run is given up after this many experiments.
+const GIVE_UP: usize = 20_000;
 
 type Draw = fn(&mut ChaCha8Rng) -> Hidden;
 
@@ -32,7 +32,7 @@ fn main() {
     }
 }
 
-/// The mean experiments and rounds; `None` if the strategy refuses.
+/// The mean experiments and rounds; `None` if the strategy refuses or a run is given up.
 fn mean_cost(
     draw: impl Fn(&mut ChaCha8Rng) -> Hidden,
     rules: &Rules,
@@ -43,13 +43,13 @@ fn mean_cost(
     for seed in 0..DRAWS {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let hidden = draw(&mut rng);
-        let mut trial = Trial::new(rules.clone(), batch);
+        let mut trial = Trial { budget: Some(GIVE_UP), ..Trial::new(rules.clone(), batch) };
         let cost = trial.run(strategy(seed)?.as_mut(), |pool| match (hidden.reacts(pool), rules.noise) {
             (reacts, None) => reacts,
             (true, Some(noise)) => !rng.random_bool(noise.false_negative),
             (false, Some(noise)) => rng.random_bool(noise.false_positive),
         });
-        let cost = cost.ok()?;
+        let cost = cost.ok().filter(|cost| cost.experiments < GIVE_UP)?;
         assert!(rules.noise.is_some() || trial.edges() == hidden.edges_up_to(rules.depth));
         total = Cost { experiments: total.experiments + cost.experiments, rounds: total.rounds + cost.rounds };
     }
@@ -88,7 +88,7 @@ fn costs() {
             short(lower.into_iter().fold(0.0, f64::max)),
             algorithms.join(" | "),
             Choice::new(None, parameters).unwrap().algorithm,
-            cost(&|_| (bounds::exhaustive(n, r) <= MOST_EXHAUSTIVE).then(|| Box::new(Levelwise::new()) as _)),
+            cost(&|_| Some(Box::new(Levelwise::new()))),
             cost(&|seed| Some(Box::new(Guided::new(seed)))),
         );
     }

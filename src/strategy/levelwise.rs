@@ -36,7 +36,8 @@ impl Levelwise {
         {
             let set = ItemSet::from(&items[..]);
             let is_minimal = set.len() <= lowest_level(request) || is_minimal(request, &set);
-            if is_minimal && evidence.is_open(&set) && evidence.implied(&set).is_none() && taken.insert(set.clone()) {
+            let is_unknown = evidence.implied(&set).is_none() && !evidence.barriers().has_subset_of(&set);
+            if is_minimal && is_unknown && taken.insert(set.clone()) {
                 round.push(set);
             }
         }

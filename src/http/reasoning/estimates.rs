@@ -143,7 +143,7 @@ impl Estimate {
         let pick = as_paper.check().ok().and_then(|_| Choice::new(None, parameters).ok());
         let usable = Algorithm::ALL.into_iter().filter(|_| pick.is_some());
         Self {
-            guided: Cost { experiments: Count(experiments), rounds: Count(rounds) },
+            guided: Cost { experiments: Count(experiments), rounds: Count(rounds.round()) },
             exhaustive: Cost { experiments: Count(exhaustive), rounds: in_rounds(exhaustive) },
             lower_bounds: LowerBounds {
                 counting: Count(counting),

@@ -14,7 +14,7 @@ const GREEDY: f64 = 0.4;
 /// The wells that a run spends on guesses that later answers would have spared, as a share of one round.
 const SPARE_WELLS: f64 = 0.8;
 /// Under noise, the share of the channel's capacity that the search achieves.
-const NOISY_SEARCH: f64 = 0.8;
+const NOISY_SEARCH: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {

@@ -4,8 +4,8 @@
 use super::Shape;
 use crate::lattice::ItemSet;
 
-/// The most demands to look at, over all rows and variables: some tens of milliseconds.
-const MOST_LOOKS: f64 = 1e8;
+/// The most demands to look at, over all rows and variables: a fraction of a second.
+const MOST_LOOKS: f64 = 3e7;
 
 /// A demand as two bit masks, with the chance that the rest of a random row meets it.
 #[derive(Clone, Copy)]

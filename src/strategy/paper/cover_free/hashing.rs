@@ -17,8 +17,15 @@ pub(super) struct Hashing {
 }
 
 impl Hashing {
+    /// The one with the lowest bound on its rows, and that bound.
+    pub fn best(shape: Shape) -> Option<(Self, f64)> {
+        let bounded =
+            Self::all(shape).map(|hashing| (hashing, hashing.size(hashing.inner(shape).deterministic_bound())));
+        bounded.min_by(|one, other| one.1.total_cmp(&other.1))
+    }
+
     /// For each number of digits the smallest field, if that leaves fewer variables.
-    pub fn all(shape: Shape) -> impl Iterator<Item = Self> {
+    fn all(shape: Shape) -> impl Iterator<Item = Self> {
         let pairs = shape.zeros * shape.ones;
         (2..=shape.variables.max(1).ilog2()).filter(move |_| pairs > 0).filter_map(move |digits| {
             let points = pairs * (digits as usize - 1) + 1;

@@ -70,8 +70,8 @@ impl Shape {
     /// At least the size of [`CoverFree::deterministic`], found without building it.
     pub fn deterministic_bound(self) -> f64 {
         let greedy = greedy::is_affordable(self).then(|| self.random_size(1.0));
-        let hashed = Hashing::all(self).map(|hashing| hashing.size(hashing.inner(self).deterministic_bound()));
-        hashed.chain(greedy).fold(self.choices_of_ones().min(self.flipped().choices_of_ones()), f64::min)
+        let hashed = Hashing::best(self).map(|(_, bound)| bound);
+        hashed.into_iter().chain(greedy).fold(self.choices_of_ones().min(self.flipped().choices_of_ones()), f64::min)
     }
 
     /// Equation (1) with its constant: so many random rows that the union bound over all demands is below `delta`.
@@ -135,10 +135,13 @@ impl CoverFree {
     /// The smallest of the four deterministic constructions.
     pub fn deterministic(shape: Shape) -> Self {
         let greedy = greedy::is_affordable(shape).then(|| Construction::Greedy(greedy::rows(shape).into()));
-        let hashed = Hashing::all(shape)
-            .map(|hashing| Construction::Hashed(hashing, Arc::new(Self::deterministic(hashing.inner(shape)))));
-        let others =
-            hashed.chain(greedy).chain([Construction::FewOnes]).map(|construction| Self { shape, construction });
+        let hashed = Hashing::best(shape)
+            .map(|(hashing, _)| Construction::Hashed(hashing, Arc::new(Self::deterministic(hashing.inner(shape)))));
+        let others = hashed
+            .into_iter()
+            .chain(greedy)
+            .chain([Construction::FewOnes])
+            .map(|construction| Self { shape, construction });
         others.fold(Self { shape, construction: Construction::FewZeros }, |best, other| {
             if other.size() < best.size() { other } else { best }
         })
