@@ -32,6 +32,7 @@ mod access;
 mod durability;
 mod events;
 mod faults;
+mod first_format;
 mod limits;
 mod openapi;
 mod replicas;
