@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::time::timeout;
 
-use super::Problem;
+use super::{Problem, bulk};
 use crate::service::{Retry, Service};
 
 /// Larger bodies are parsed off the async threads.
@@ -57,11 +57,10 @@ pub struct Json<T>(pub T);
 impl<T: DeserializeOwned> Json<T> {
     /// Refuses what is not JSON with a 400, and JSON that is not a `T` with a 422.
     pub fn parse(bytes: &[u8]) -> Result<Self, Problem> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let not_json = |cause: &dyn std::fmt::Display| {
             Problem::new(StatusCode::BAD_REQUEST, format!("the body is not JSON: {cause}"))
         };
-        let text = str::from_utf8(bytes).map_err(|error| not_json(&error))?;
+        let text = str::from_utf8(without_bom(bytes)).map_err(|error| not_json(&error))?;
         serde_json::from_str::<IgnoredAny>(text).map_err(|error| not_json(&error))?;
         // Serde would also fill a struct from an array, by position.
         if !text.trim_start().starts_with('{') {
@@ -82,8 +81,16 @@ impl<T: DeserializeOwned> FromRequest<Service> for Json<T> {
     }
 }
 
-fn by_size<T>(bytes: &[u8], read: impl FnOnce(&[u8]) -> T) -> T {
-    if bytes.len() <= QUICK_BYTES { read(bytes) } else { tokio::task::block_in_place(|| read(bytes)) }
+/// A large body is checked first, and read off the async threads.
+fn by_size<T>(json: &[u8], read: impl FnOnce(&[u8]) -> Result<T, Problem>) -> Result<T, Problem> {
+    if json.len() <= QUICK_BYTES {
+        return read(json);
+    }
+    tokio::task::block_in_place(|| bulk::check(without_bom(json)).and_then(|()| read(json)))
+}
+
+fn without_bom(json: &[u8]) -> &[u8] {
+    json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)
 }
 
 /// The JSON body of a request that creates a session, with its `Idempotency-Key` if it has one.

@@ -1,6 +1,7 @@
 //! The HTTP interface.
 
 mod auth;
+mod bulk;
 mod dashboard;
 mod events;
 mod extract;

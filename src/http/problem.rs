@@ -11,6 +11,8 @@ use crate::service::Error;
 use crate::session::Refusal;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
+/// A detail may quote the request, which can be long.
+const LONGEST_DETAIL: usize = 4_000;
 
 /// Why a request was refused. A refused request changes nothing.
 #[derive(Debug, Serialize, ToSchema)]
@@ -28,7 +30,14 @@ pub struct Problem {
 impl Problem {
     pub fn new(status: StatusCode, detail: impl Display) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
-        Self { kind: "about:blank", title, status: status.as_u16(), detail: detail.to_string() }
+        let mut detail = detail.to_string();
+        if detail.len() > LONGEST_DETAIL {
+            // The field stands at the start, and the cause at the end.
+            let [from, to] =
+                [LONGEST_DETAIL / 2, detail.len() - LONGEST_DETAIL / 2].map(|at| detail.floor_char_boundary(at));
+            detail.replace_range(from..to, " … ");
+        }
+        Self { kind: "about:blank", title, status: status.as_u16(), detail }
     }
 
     pub fn invalid(detail: impl Display) -> Self {

@@ -27,6 +27,27 @@ fn a_body_over_the_limit_is_refused_however_it_is_sent() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn bodies_that_would_swell_are_refused_under_a_memory_cap() {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+    let server = Server::with(&[("TOKIO_WORKER_THREADS", "2")]);
+    let cap = Rlimit { current: Some(400 << 20), maximum: None };
+    prlimit(Pid::from_raw(server.pid() as i32), Resource::Data, cap).unwrap();
+    let list = |element: &str, count| format!("[{}]", vec![element; count].join(","));
+    for (field, value, cause) in [
+        ("items", list(r#""a""#, 8_000_000), "items: the list is too long"),
+        ("forbidden", list(r#"["1"]"#, 5_000_000), "forbidden: the list is too long"),
+        ("observations", list(&list("[]", 100_000), 100), "observations: more than 1000000 lists"),
+        (&"é".repeat(10_000_000), "1".into(), "expected one of"),
+    ] {
+        let reply = server.upload("/sessions", format!(r#"{{"max_edge_size": 2, "{field}": {value}}}"#));
+        assert!(reply.body.len() < 5_000);
+        reply.refused(422, cause);
+    }
+    lab().finish(&server, &server.create(study()).0);
+}
+
+#[test]
 fn a_team_over_its_rate_waits_and_others_do_not() {
     let server = Server::with(&[("HYPERPROBE_MAX_RATE", "4")]);
     let (greedy, modest) = (server.member("greedy", "viewer"), server.member("modest", "viewer"));
