@@ -4148,3 +4148,16 @@ components:
       scheme: bearer
 security:
 - token: []
+tags:
+- name: sessions
+  description: Start a study, answer its queries, and read the result
+- name: history
+  description: What was asked, answered and changed
+- name: reasoning
+  description: Questions about the evidence, and forecasts
+- name: files
+  description: Reagent lists in, worklists out, and reader exports back
+- name: tokens
+  description: Who may do what
+- name: operations
+  description: Health and metrics

@@ -23,6 +23,14 @@ use crate::service::Service;
     servers((url = ".")),
     security(("token" = [])),
     components(schemas(Problem)),
+    tags(
+        (name = "sessions", description = "Start a study, answer its queries, and read the result"),
+        (name = "history", description = "What was asked, answered and changed"),
+        (name = "reasoning", description = "Questions about the evidence, and forecasts"),
+        (name = "files", description = "Reagent lists in, worklists out, and reader exports back"),
+        (name = "tokens", description = "Who may do what"),
+        (name = "operations", description = "Health and metrics"),
+    ),
 )]
 struct Frame;
 
