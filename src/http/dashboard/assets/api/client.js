@@ -1,0 +1,86 @@
+// Calls the public API. Paths are relative, so that they hold behind a proxy under a sub-path.
+
+import { setToken, token } from "./token.js";
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Search */
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status 0 if there was no reply
+   * @param {string} detail
+   */
+  constructor(status, detail) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error */
+export const isPassing = (error) =>
+  error instanceof Refusal && (error.status === 0 || error.status === 429 || error.status >= 500);
+
+/**
+ * @param {string} path
+ * @param {Search} search parameters without a value are left out
+ */
+export function url(path, search) {
+  const given = Object.entries(search).filter(([, value]) => (value ?? "") !== "");
+  return given.length ? `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : path;
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit & { headers?: Record<string, string>, secret?: string }} [options]
+ */
+export async function request(path, { secret = token() ?? "", headers, ...options } = {}) {
+  const sent = fetch(path, { ...options, headers: { ...headers, authorization: `Bearer ${secret}` } });
+  const response = await sent.catch(() => {
+    throw new Refusal(0, "the server cannot be reached");
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && secret === token()) setToken(null);
+  // A proxy's own error page is not JSON.
+  const problem = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, problem.detail ?? `the server cannot be reached (status ${response.status})`);
+}
+
+/** @param {Response} response */
+const json = (response) =>
+  response.json().catch(() => {
+    throw new Refusal(0, "the server's reply broke off");
+  });
+
+/**
+ * @param {string} path
+ * @param {Search} [search]
+ */
+export const get = (path, search = {}) => request(url(path, search)).then(json);
+
+/**
+ * @param {"POST" | "PUT" | "PATCH"} method
+ * @param {string} path
+ * @param {object} body a file is sent as it is, and all else as JSON
+ * @param {Record<string, string>} [headers]
+ */
+export function send(method, path, body, headers) {
+  const isFile = body instanceof Blob;
+  return request(path, {
+    method,
+    headers: { "content-type": isFile ? "application/octet-stream" : "application/json", ...headers },
+    body: isFile ? body : JSON.stringify(body),
+  }).then(json);
+}
+
+/**
+ * Saves a file. A plain link could not carry the token.
+ * @param {string} path
+ * @param {string} fallbackName
+ */
+export async function download(path, fallbackName) {
+  const response = await request(path);
+  const link = document.createElement("a");
+  link.download = response.headers.get("content-disposition")?.match(/filename="([^"]+)"/)?.[1] ?? fallbackName;
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,58 @@
+// The log's entries as sentences.
+
+import { count, wordFor } from "../ui/format.js";
+
+/** @param {number[]} ids */
+const experiments = (ids) => (ids.length === 1 ? `#${ids[0]}` : count(ids.length, "experiment"));
+
+/** @param {Schemas["Reading"][]} readings */
+const answers = (readings) =>
+  readings.length === 1
+    ? `#${readings[0].query} as ${wordFor(readings[0].answer)}`
+    : count(readings.length, "experiment");
+
+/** @param {string | null} [reason] */
+const because = (reason) => (reason ? `: ${reason}` : "");
+
+/**
+ * @param {Schemas["LogEvent"]} event
+ * @returns {string}
+ */
+export function describeEvent(event) {
+  switch (event.type) {
+    case "created":
+      return "Started the session";
+    case "changed":
+      return `Changed the settings${because(event.reason)}`;
+    case "issued":
+      return event.round
+        ? `Issued round ${event.round}, with ${experiments(event.queries)}`
+        : "Found nothing more to ask for now";
+    case "observed":
+      return `Added ${count(event.answers.length, "earlier experiment")}`;
+    case "answered":
+      return `Answered ${answers(event.answers)}`;
+    case "corrected":
+      return `Corrected ${answers(event.answers)}${because(event.reason)}`;
+    case "uploaded": {
+      const { round, threshold, held } = event.file;
+      return `Uploaded a file for round ${round}${threshold ? ` (${threshold})` : ""}${held ? `, held back: ${held}` : ""}`;
+    }
+    case "withdrawn":
+      return `Withdrew ${experiments(event.queries)}${because(event.reason)}`;
+    case "claimed":
+      return `Claimed ${experiments(event.queries)} for ${event.station}`;
+    case "overturned":
+      return `Set #${event.query} aside, because #${event.by} overturned it`;
+    case "masked":
+      return `Found that ${event.masker.item} hides a reaction`;
+    case "warned":
+      return `Warned${because(event.warning.message)}`;
+    case "blocked":
+      return `Blocked${because(event.detail)}`;
+    case "completed":
+      return `Completed the search, with ${count(event.edges, "combination")}`;
+    case "cancelled":
+      return "Cancelled the session";
+  }
+}

@@ -1,0 +1,53 @@
+// Signing in, with a token or by the single-use link.
+
+import { request } from "../api/client.js";
+import { setToken } from "../api/token.js";
+import { Check, Field } from "../ui/controls.js";
+import { useAction } from "../ui/hooks.js";
+import { html, useState } from "../ui/preact.js";
+import { useTitle } from "../ui/route.js";
+import { Failure } from "../ui/states.js";
+
+/** Trades the link's code for a token, and takes the code out of the address and the history. */
+export async function followSignInLink() {
+  const [, code] = location.hash.match(/^#sign-in=(.+)/) ?? [];
+  if (!code) return;
+  history.replaceState(null, "", "#/");
+  const response = await request("sign-in", { method: "POST", secret: code });
+  setToken((await response.json()).token, true);
+}
+
+/** @param {{ linkError?: Error }} props */
+export function SignIn({ linkError }) {
+  const [secret, setSecret] = useState("");
+  const [lasting, setLasting] = useState(false);
+  const { onSubmit, busy, error } = useAction();
+  useTitle("Sign in");
+
+  async function signIn() {
+    await request("me", { secret: secret.trim() });
+    setToken(secret.trim(), lasting);
+  }
+
+  return html`
+    <main class="sign-in">
+      <form class="card stack" onSubmit=${onSubmit(signIn)}>
+        <h1 class="brand"><img src="assets/icon.svg" alt="" />hyperprobe</h1>
+        <p class="muted">Finds every reacting combination in the fewest experiments.</p>
+        <${Field}
+          label="Token"
+          type="password"
+          required
+          autofocus
+          pattern="[ -~]+"
+          value=${secret}
+          onValue=${setSecret}
+          hint="Ask your admin for one. On a terminal, the server prints a link that signs you in."
+        />
+        <${Check} label="Stay signed in on this device" checked=${lasting} onValue=${setLasting} />
+        <${Failure} error=${error ?? linkError} />
+        <button class="primary" disabled=${busy}>Sign in</button>
+      </form>
+    </main>
+  `;
+}
