@@ -26,12 +26,13 @@ def call(path: str, body: object = None) -> bytes:
         return bytes(reply.read())
 
 
-def create(settings: dict[str, Any]) -> str:
-    state = json.loads(call("/sessions?view=summary", settings | {"seed": 1}))
+def post(path: str, body: object) -> dict[str, Any]:
+    """The next state that is not `planning`."""
+    state: dict[str, Any] = json.loads(call(path, body))
     while state["status"] == "planning":
         time.sleep(0.2)
-        state = json.loads(call(f"/sessions/{state['id']}?view=summary"))
-    return f"/sessions/{state['id']}"
+        state = json.loads(call(f"/sessions/{state['id']}"))
+    return state
 
 
 def letters(row: int) -> str:
@@ -58,21 +59,27 @@ def requests(count: int, rows: int, edges: int) -> Iterator[tuple[str, str, byte
 
     items = json.loads(call("/imports/items", shelf))["items"]
     plate = {"wells": wells, "volume_nl": 100}
-    session = create({"items": items, "max_edge_size": 2, "max_pool_size": POOL, "plate": plate})
+    state = post("/sessions", {"items": items, "max_edge_size": 2, "max_pool_size": POOL, "plate": plate, "seed": 1})
+    session = f"/sessions/{state['id']}"
+    while len(state["queries"]) < wells:
+        state = post(
+            f"{session}/answer", {"answers": [{"query_id": q["id"], "answer": False} for q in state["queries"]]}
+        )
+    full = f"{session}/rounds/{state['queries'][0]['round']}"
     for kind in ("csv", "xlsx", "html", "echo", "tecan"):
-        yield f"worklist, {kind}", f"{session}/rounds/1/worklist?format={kind}", None
-    filled = call(f"{session}/rounds/1/worklist").replace(b",,reagent", b",no,reagent")
-    yield "results from a worklist, dry run", f"{session}/rounds/1/results?dry_run=true", filled
-    yield "results from a grid, dry run", f"{session}/rounds/1/results?dry_run=true&threshold=1&yes=above", grid
+        yield f"worklist, {kind}", f"{full}/worklist?format={kind}", None
+    filled = call(f"{full}/worklist").replace(b",,reagent", b",no,reagent")
+    yield "results from a worklist, dry run", f"{full}/results?dry_run=true", filled
+    yield "results from a grid, dry run", f"{full}/results?dry_run=true&threshold=1&yes=above", grid
     yield "session export", f"{session}/export", None
     yield "session import", "/sessions/import", call(f"{session}/export")
 
     pairs = {tuple(sorted(rng.sample(names, 2))) for _ in range(edges)}
     proof = [{"items": pair, "answer": True} for pair in sorted(pairs)]
     proof += [{"items": [name], "answer": False} for name in sorted({name for pair in pairs for name in pair})]
-    session = create({"items": names, "max_edge_size": 2, "strategy": "levelwise", "observations": proof})
+    state = post("/sessions", {"items": names, "max_edge_size": 2, "strategy": "levelwise", "observations": proof})
     for kind in ("hif", "csv", "dot", "svg", "dnf"):
-        yield f"hypergraph, {kind}", f"{session}/hypergraph?format={kind}", None
+        yield f"hypergraph, {kind}", f"/sessions/{state['id']}/hypergraph?format={kind}", None
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:

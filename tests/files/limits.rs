@@ -65,10 +65,11 @@ fn capped_server() -> Server {
 fn text_past_each_limit() {
     let server = capped_server();
     let refused = |kind: &str, file: String, what| server.upload(&format!("/imports/{kind}"), file).refused(413, what);
-    refused("items", "a".repeat((16 << 20) + 1), "bytes");
+    refused("items", "a".repeat((16 << 20) + 1), "16777216 bytes");
     refused("items", (0..=100_000).map(|item| format!("r{item}\n")).collect(), "100000 items");
     refused("items", "a\n".repeat(8_000_000), "rows");
-    refused("items", "\t".repeat(16_000_000), "columns");
+    refused("items", "\t".repeat(16_000_000), "bytes in one row");
+    refused("items", "\t".repeat(200_000), "columns");
     refused("items", ("\t".repeat(100_000) + "a\n").repeat(160), "cells");
     refused("plate", format!("A1,A2\n{}", "1,2\n".repeat(3000)), "grids");
     let plate = crate::readings::plate(hyperprobe::session::PlateSize::Wells1536, |_| "7".into());

@@ -1,5 +1,7 @@
 //! CSV and its kin, in any common encoding.
 
+use std::io::Read;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::{MAX_COLUMNS, Row, Sheet, Usage};
@@ -9,6 +11,8 @@ use crate::formats::{Error, Result};
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// How far down a header is looked for. Instruments write a few hundred lines of settings at most.
 const MAX_PREAMBLE: usize = 2000;
+/// The parser takes some twenty bytes for each cell of a row before the cells can be counted.
+const MAX_ROW_BYTES: usize = 4 << 20;
 
 pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Sheet> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -34,8 +38,11 @@ pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Sheet> {
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let bytes = text.as_bytes();
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(bytes);
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(Read::take(bytes, 0));
     let (mut record, mut usage) = (csv::StringRecord::new(), Usage::default());
     let (mut line, mut counted) = (1, 0);
     let mut next = move || {
@@ -46,8 +53,12 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         line += (counted..start).filter(ends_line).count();
         counted = start;
 
+        reader.get_mut().set_limit(MAX_ROW_BYTES as u64);
         if !reader.read_record(&mut record).map_err(|error| Error::at(line, error))? {
             return Ok(None);
+        }
+        if reader.get_ref().limit() == 0 {
+            return Err(Error::over(MAX_ROW_BYTES, "bytes in one row"));
         }
         if record.len() > MAX_COLUMNS {
             return Err(Error::over(MAX_COLUMNS, "columns"));
