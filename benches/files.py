@@ -59,13 +59,13 @@ def requests(count: int, rows: int, edges: int) -> Iterator[tuple[str, str, byte
 
     items = json.loads(call("/imports/items", shelf))["items"]
     plate = {"wells": wells, "volume_nl": 100}
-    state = post("/sessions", {"items": items, "max_edge_size": 2, "max_pool_size": POOL, "plate": plate, "seed": 1})
-    session = f"/sessions/{state['id']}"
-    while len(state["queries"]) < wells:
-        state = post(
-            f"{session}/answer", {"answers": [{"query_id": q["id"], "answer": False} for q in state["queries"]]}
-        )
-    full = f"{session}/rounds/{state['queries'][0]['round']}"
+    state = post("/sessions", {"items": items, "max_edge_size": 2, "strategy": "levelwise", "plate": plate})
+    # The round is replaced by a full plate of random pools, so that its size is not up to a planner.
+    archive = json.loads(call(f"/sessions/{state['id']}/export"))
+    pools = [["search", sorted(rng.sample(range(count), POOL))] for _ in range(wells)]
+    archive["log"][-1]["entry"]["issued"]["pools"] = pools
+    session = f"/sessions/{post('/sessions/import', archive)['id']}"
+    full = f"{session}/rounds/1"
     for kind in ("csv", "xlsx", "html", "echo", "tecan"):
         yield f"worklist, {kind}", f"{full}/worklist?format={kind}", None
     filled = call(f"{full}/worklist").replace(b",,reagent", b",no,reagent")
