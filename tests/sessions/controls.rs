@@ -31,6 +31,19 @@ fn controls_can_be_turned_off() {
 }
 
 #[test]
+fn controls_that_are_turned_on_late_do_not_come_in_one_run() {
+    let hidden = families::uniform(&mut rng(0), 30, &[2; 6]);
+    let mut bench = Bench::new(json!({"items": 30, "max_edge_size": 2, "strategy": "levelwise", "spot_checks": false}));
+    for step in 0..320 {
+        if step == 300 {
+            bench.patch(json!({"spot_checks": true}));
+        }
+        bench.step(|query| hidden.reacts(&query.pool));
+    }
+    assert_eq!(bench.count(Purpose::Control), 2);
+}
+
+#[test]
 fn an_assay_that_dies_is_noticed() {
     let hidden = families::uniform(&mut rng(1), 30, &[2; 12]);
     let mut bench = Bench::new(json!({"items": 30, "max_edge_size": 2, "max_pool_size": 4}));

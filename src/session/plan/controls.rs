@@ -23,6 +23,8 @@ const WELLS_PER_CONTROL: usize = 8;
 const SAMPLES_UNDER_A_CAP: usize = 12;
 /// One masker suggests more, and it is cheaper to learn of them before the search is reorganised around it.
 const CONTROLS_PER_MASKER: usize = 16;
+/// The same under a cap, before a session with a masker may end.
+const LAST_CONTROLS_PER_MASKER: usize = 48;
 /// Failed experiments that earn another control, in case they were controls.
 const REPLACEMENTS: usize = 6;
 /// Reacting pools that are tried as the base of one control.
@@ -105,19 +107,27 @@ impl Quota {
         let sampling = if 2 * cap > items { 0 } else { SAMPLES_UNDER_A_CAP };
         let due = |per: usize, more: usize| (checkable(session) / per + more).saturating_sub(issued);
         let share = batch.div_ceil(WELLS_PER_CONTROL);
+        // One at a time, a backlog (as after a change of settings) is worked off slowly, not in one long run.
+        let paced = |due: usize, most: usize| {
+            let last = session.queries.iter().rev().take(EXPERIMENTS_PER_CONTROL);
+            due.min(most.saturating_sub(last.filter(|query| query.purpose == Purpose::Control).count()))
+        };
         let (covering, routine) = match occasion {
             // Under a cap, the search covers most items by itself, so one at a time it is better to wait.
-            Occasion::FullRound if batch == 1 => (usize::from(sampling == 0), due(EXPERIMENTS_PER_CONTROL, 0)),
+            Occasion::FullRound if batch == 1 => {
+                (usize::from(sampling == 0), paced(due(EXPERIMENTS_PER_CONTROL, 0), 2))
+            }
             Occasion::FullRound => (share, due(EXPERIMENTS_PER_OVERDUE_CONTROL, sampling).min(share)),
             Occasion::SpareWells => (batch, due(EXPERIMENTS_PER_CONTROL, sampling)),
-            Occasion::End if batch == 1 => (batch, due(EXPERIMENTS_PER_CONTROL, sampling)),
+            Occasion::End if batch == 1 => (batch, paced(due(EXPERIMENTS_PER_CONTROL, sampling), sampling + 2)),
             // Under noise one more yes would prove too little to be worth a plate.
             Occasion::End if session.rules.noise.is_some() => (0, 0),
             Occasion::End => (batch, sampling.saturating_sub(issued)),
         };
         let since_masker = issued.saturating_sub(session.tally.controls_at_masker);
-        let after_masker =
-            if session.maskers.is_empty() { 0 } else { CONTROLS_PER_MASKER.saturating_sub(since_masker) };
+        let per_masker =
+            if occasion == Occasion::End && sampling > 0 { LAST_CONTROLS_PER_MASKER } else { CONTROLS_PER_MASKER };
+        let after_masker = if session.maskers.is_empty() { 0 } else { per_masker.saturating_sub(since_masker) };
         Self { covering: covering.min(uncovered), after_masker, routine }
     }
 }
@@ -134,7 +144,7 @@ fn checkable(session: &Session) -> usize {
 fn allowance(session: &Session) -> usize {
     let most = session.spent() / EXPERIMENTS_PER_CONTROL_AT_MOST
         + 2 * session.items.len() / session.rules.cap
-        + session.maskers.len() * (CONTROLS_PER_MASKER + 1)
+        + session.maskers.len() * LAST_CONTROLS_PER_MASKER
         + session.tally.failed.min(REPLACEMENTS);
     (most + 1).saturating_sub(session.tally.controls)
 }
