@@ -64,7 +64,7 @@ fn numbers(cell: &str) -> [Option<f64>; 2] {
 }
 
 impl Value {
-    /// A number that could be read in two ways is read with a decimal point; [`Numbers`] does better.
+    /// A number that could be read in two ways is read with a decimal point, for want of its neighbours.
     pub fn of(cell: &str) -> Self {
         let among = |words: &[&str]| cell.len() < 12 && words.contains(&cell.to_lowercase().as_str());
         match numbers(cell) {
