@@ -2393,6 +2393,15 @@ components:
         version:
           type: string
           description: The server's release.
+    Hif:
+      type: object
+      required:
+      - incidences
+      properties:
+        incidences:
+          type: array
+          items:
+            type: object
     Hypergraph:
       allOf:
       - $ref: '#/components/schemas/Findings'
@@ -2520,15 +2529,7 @@ components:
     JsonResult:
       oneOf:
       - $ref: '#/components/schemas/Hypergraph'
-      - type: object
-        title: Hif
-        required:
-        - incidences
-        properties:
-          incidences:
-            type: array
-            items:
-              type: object
+      - $ref: '#/components/schemas/Hif'
     Listing:
       allOf:
       - $ref: '#/components/schemas/Summary'

@@ -14,6 +14,9 @@ use crate::http::{Json, Path, Problem, Query, Viewer};
 use crate::service::{Service, Snapshot};
 use crate::session::{Findings, Status};
 
+/// The name of a schema: client generators cannot name an inline one.
+const HIF: &str = "Hif";
+
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
@@ -36,9 +39,7 @@ enum JsonResult {}
 
 impl PartialSchema for JsonResult {
     fn schema() -> RefOr<Schema> {
-        let incidences = ArrayBuilder::new().items(ObjectBuilder::new());
-        let hif = ObjectBuilder::new().title(Some("Hif")).property("incidences", incidences).required("incidences");
-        OneOfBuilder::new().item(Ref::from_schema_name(Hypergraph::name())).item(hif).into()
+        OneOfBuilder::new().item(Ref::from_schema_name(Hypergraph::name())).item(Ref::from_schema_name(HIF)).into()
     }
 }
 
@@ -46,6 +47,9 @@ impl ToSchema for JsonResult {
     fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
         schemas.push((Hypergraph::name().into(), Hypergraph::schema()));
         Hypergraph::schemas(schemas);
+        let incidences = ArrayBuilder::new().items(ObjectBuilder::new());
+        schemas
+            .push((HIF.into(), ObjectBuilder::new().property("incidences", incidences).required("incidences").into()));
     }
 }
 
