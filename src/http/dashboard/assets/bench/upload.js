@@ -151,11 +151,10 @@ function Preview({ round, file, grids, decimal, onClose }) {
 /** @param {Schemas["UploadReport"]} props */
 function Tally({ answers, unanswered, controls, held_back: doubt }) {
   /** @param {"yes" | "no" | "failed"} word */
-  const tally = (word) =>
-    html`<span
-      ><strong>${number(answers.filter(({ answer }) => wordFor(answer) === word).length)}</strong>
-      <${AnswerBadge} answer=${word}
-    /></span>`;
+  const tally = (word) => {
+    const amount = answers.filter(({ answer }) => wordFor(answer) === word).length;
+    return html`<span class="row tight"><strong>${number(amount)}</strong><${AnswerBadge} answer=${word} /></span>`;
+  };
   return html`
     <p class="row tally" role="status">${tally("yes")}${tally("no")}${tally("failed")}</p>
     ${unanswered.length > 0 && html`<small>No value for ${count(unanswered.length, "experiment")}, which will go on waiting.</small>`}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Lints and type-checks the dashboard, and drives it in headless Chromium.
+source .ci/tools.sh
+need_packages chromium shellcheck
+command -v npm >/dev/null || need_packages nodejs npm
+cargo build --locked
+cd tests/browser || exit
+npm ci --no-audit --no-fund --ignore-scripts
+
+shellcheck vendor.sh
+./vendor.sh ../../target/vendor
+diff --recursive ../../target/vendor ../../src/http/dashboard/assets/vendor
+npm run --silent prettier -- --check
+npm run --silent lint
+npm run --silent types
+npm test

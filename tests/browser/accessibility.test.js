@@ -1,0 +1,83 @@
+// Every page and state, checked by axe and for sideways scrolling.
+
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { button, card, openTab, sees, signIn, upload } from "./support/browser.js";
+import { SHELF, create, play, readerExport } from "./support/lab.js";
+import { scenario } from "./support/scenario.js";
+
+const SCREENS = {
+  "a light desktop": { colorScheme: "light", viewport: { width: 1360, height: 900 } },
+  "a dark tablet": { colorScheme: "dark", viewport: { width: 768, height: 1024 }, hasTouch: true },
+};
+
+for (const [screen, options] of Object.entries(SCREENS)) {
+  scenario(
+    `every page is accessible on ${screen}`,
+    { ...options, reducedMotion: "reduce" },
+    async ({ page, server, base }) => {
+      const findings = [];
+      /** @param {string} state */
+      async function audit(state) {
+        await page.locator(".waiting").first().waitFor({ state: "detached" });
+        const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
+        findings.push(...violations.map(({ id, impact, nodes }) => `${state}: ${id} (${impact}) at ${nodes[0].html}`));
+        if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+          findings.push(`${state}: too wide`);
+      }
+      const open = (/** @type {string} */ route) => page.goto(`${base}#/${route}`);
+
+      await open("");
+      await page.evaluate(axe.source);
+      await page.getByLabel("Token").waitFor();
+      await audit("sign-in");
+      await signIn(page);
+      await audit("no sessions");
+      await open("new");
+      await page.getByLabel("Reagent list").fill(SHELF.join("\n"));
+      await sees(page, "With hyperprobe");
+      await audit("new session");
+
+      const single = await create(server);
+      await play(server, single, { isEnough: ({ edges }) => edges === 1 });
+      await open(single);
+      await card(page, "Suspects").waitFor();
+      await audit("overview");
+      await page.getByLabel("Matrix").check();
+      await card(page, "Confirmed").getByRole("button").click();
+      await sees(page, "It reacts on its own");
+      await audit("matrix and proof");
+      for (const [tab, sign] of [
+        ["Bench", "It reacted"],
+        ["Settings", "Forbidden mixtures"],
+        ["History", "round 1"],
+      ]) {
+        await openTab(page, tab);
+        await sees(page, sign);
+        await audit(tab);
+      }
+      await button(page, "Correct #1").click();
+      await audit("correction");
+
+      await open(`${await create(server, { plate: { wells: 96, blanks: ["H12"] } })}/bench`);
+      await card(page, "Plate 1").waitFor();
+      await audit("plate");
+      await upload(
+        page,
+        "Choose a results file",
+        readerExport((well) => 0.1 * well.slice(1)),
+      );
+      await page.getByLabel("Above it").check();
+      await sees(page, "A control failed");
+      await audit("upload");
+
+      await open(await create(server, { observations: [true, false].map((answer) => ({ items: ["urea"], answer })) }));
+      await sees(page, "1 contradiction");
+      await audit("contradiction");
+      await open("");
+      await page.getByRole("table").waitFor();
+      await audit("sessions");
+      assert.deepEqual(findings, []);
+    },
+  );
+}

@@ -1,0 +1,116 @@
+// Studies on plates, through files.
+
+import assert from "node:assert/strict";
+import { button, card, confirmed, download, openTab, sees, upload } from "./support/browser.js";
+import { create, reacts, readerExport, spelt } from "./support/lab.js";
+import { scenario } from "./support/scenario.js";
+
+const ITEMS = Array.from({ length: 24 }, (_, at) => `compound ${at + 1}`);
+const EDGES = [
+  [1, 9],
+  [4, 20],
+  [9, 17],
+].map((edge) => edge.map((number) => `compound ${number}`));
+const RESULTS = "Choose a results file";
+
+/** Rebuilds each well's mixture from an Echo pick list, as the robot would. */
+function dispense(/** @type {string} */ pickList, /** @type {Map<string, string>} */ stock) {
+  const [header, ...rows] = pickList
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(","));
+  const [from, to] = ["Source Well", "Destination Well"].map((name) => header.indexOf(name));
+  return (/** @type {string} */ well) => rows.filter((row) => row[to] === well).map((row) => stock.get(row[from]));
+}
+
+scenario("a whole study by plate upload", {}, async ({ page, enter }) => {
+  const stock = new Map(ITEMS.map((name, at) => [`${"AB"[at % 2]}${1 + Math.floor(at / 2)}`, name]));
+  await enter("new");
+  await upload(page, "Choose a CSV or Excel file", ["Well;Name", ...[...stock].map((row) => row.join(";"))].join("\n"));
+  await sees(page, "24 reagents, 24 source wells");
+  await page.getByLabel("Plate", { exact: true }).selectOption("96");
+  await page.getByLabel("Blank wells").fill("H12");
+  await sees(page, /\d plates?$/);
+  await button(page, "Start session").click();
+
+  const end = page.getByText("The study is complete");
+  for (let round = 1; ; round++) {
+    await card(page, `Plate ${round}`).or(end).waitFor();
+    if (await end.isVisible()) break;
+    const mixtureIn = dispense((await download(page, "Echo")).text, stock);
+    await page.getByRole("gridcell", { name: /^A2:/ }).click();
+    await page.keyboard.press("ArrowLeft");
+    await card(page, "Well A1").waitFor();
+    assert.deepEqual(await card(page, "Well A1").getByRole("listitem").allInnerTexts(), mixtureIn("A1"));
+
+    await upload(
+      page,
+      RESULTS,
+      readerExport((well) => (reacts(mixtureIn(well), EDGES) ? 1.5 : 0.1) + round / 100),
+    );
+    // Later plates reuse the first one's threshold.
+    if (round === 1) await page.getByLabel("Above it").check();
+    await page
+      .getByRole("gridcell", { name: reacts(mixtureIn("A1"), EDGES) ? /^A1: 1.5.*Yes/ : /^A1: 0.1.*No/ })
+      .waitFor();
+    await sees(page, "1 control well passed");
+    await button(page, /^Record \d+/).click();
+    await sees(page, `for round ${round} from file.csv`);
+  }
+  await openTab(page, "Overview");
+  assert.deepEqual(await confirmed(page, 3), spelt(EDGES));
+});
+
+scenario(
+  "the preview follows the threshold, and a failed control needs a reason",
+  {},
+  async ({ page, server, enter }) => {
+    const path = await create(server, { items: ITEMS, plate: { wells: 96, blanks: ["H12"] } });
+    await enter(`${path}/bench`);
+    await upload(
+      page,
+      RESULTS,
+      readerExport((well) => ({ A1: 0.9, A2: "OVRFLW", A3: "err", H12: 0.6 })[well] ?? 0.1),
+    );
+    await sees(page, "on which side of it a reaction reads");
+    await page.getByLabel("Above it").check();
+    await page.getByLabel("Threshold", { exact: true }).fill("1");
+    await sees(page, /^1\+Yes\d+−No1×Failed/);
+    await page.getByLabel("Threshold", { exact: true }).fill("0.5");
+    await sees(page, "A control failed");
+    await sees(page, /^2\+Yes/);
+    assert.ok(await button(page, /^Record/).isDisabled());
+    assert.equal((await server.call(path)).progress.answered, 0);
+
+    await page.getByLabel("Record in spite of").check();
+    await page.getByLabel("Reason").fill("a splash in the blank");
+    await button(page, /^Record/).click();
+    await sees(page, "for round 1 from file.csv");
+    const { queries } = await server.call(`${path}/queries?limit=4`);
+    assert.deepEqual(
+      queries.map((query) => query.answer),
+      [true, true, "failed", false],
+    );
+  },
+);
+
+scenario(
+  "a round without a plate takes a list, and refuses nonsense",
+  { provokes: /422/ },
+  async ({ page, server, enter }) => {
+    const path = await create(server, { batch_size: 3 });
+    await enter(`${path}/bench`);
+    await upload(page, RESULTS, "a letter to the editor");
+    await card(page, "file.csv cannot be read").getByRole("alert").waitFor();
+    await button(page, "Back to the round").click();
+    assert.match((await download(page, "CSV")).text, /query_id/);
+    await upload(page, RESULTS, "query_id,answer\n1,no\n2,failed\n");
+    await sees(page, "No value for 1 experiment");
+    await button(page, "Record 2 answers").click();
+    await sees(page, "2 of 3 answered");
+    await button(page, "Withdraw").click();
+    await button(page, "Withdraw and plan again").click();
+    await card(page, "Round 2").waitFor();
+    assert.ok((await server.call(`${path}/queries/3`)).withdrawn);
+  },
+);
