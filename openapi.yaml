@@ -969,6 +969,12 @@ paths:
           - dot
           - svg
           - dnf
+      - name: outlook
+        in: query
+        description: With `false`, leaves out `suspects`, `cleared` and `remaining`, which can take as long as a plan.
+        required: false
+        schema:
+          type: boolean
       responses:
         '200':
           description: The result

@@ -10,7 +10,6 @@ use super::entry::{Basis, Conclusion};
 use super::state::Masking;
 use super::{Halt, Named, Session};
 use crate::evidence::{Coverage, Edge, QueryId};
-use crate::lattice::ItemSet;
 use crate::strategy::{Outlook, guided};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -137,20 +136,13 @@ impl Session {
         queries
     }
 
-    /// The result so far. For a session that is not complete, it can take as long as a plan.
-    pub fn findings(&self) -> Findings {
-        let named = |set: &ItemSet| self.items.named(set.clone());
+    /// What is proved so far, with no guess at the rest.
+    pub fn proved(&self) -> Findings {
         let basis = self.conclusion().map(|conclusion| conclusion.basis);
-        let outlook = basis.is_none().then(|| self.outlook());
         let confirmed = |Edge { items, yes, no, probability, .. }| ConfirmedEdge {
             items: self.items.named(items),
             evidence: Citations { yes, no },
             probability,
-        };
-        let cleared = |Coverage { size, share, exact }| Cleared { size, share, exact };
-        let suspects = |outlook: &Outlook| {
-            let open = outlook.suspects.iter().filter(|(set, _)| self.evidence().is_open(set));
-            open.map(|(set, probability)| Suspect { items: named(set), probability: *probability }).collect()
         };
         Findings {
             complete: basis.is_some(),
@@ -159,15 +151,32 @@ impl Session {
             edges: self.edges().into_iter().map(confirmed).collect(),
             unexplained: self.unexplained(),
             untested: Untested {
-                forbidden: self.rules.forbidden.sets().iter().map(named).collect(),
+                forbidden: self.rules.forbidden.sets().iter().map(|set| self.items.named(set.clone())).collect(),
                 failing: self.blocked().map(|blocked| blocked.untestable).unwrap_or_default(),
             },
             maskers: self.maskings(),
             assumes: self.assumptions(basis),
-            suspects: outlook.as_ref().map(suspects),
-            cleared: basis.is_none().then(|| self.evidence().cleared_shares().into_iter().map(cleared).collect()),
-            remaining: outlook
-                .map(|outlook| Remaining { edges: outlook.edges_left, experiments: outlook.experiments_left }),
+            suspects: None,
+            cleared: None,
+            remaining: None,
+        }
+    }
+
+    /// The result so far. For a session that is not complete, it can take as long as a plan.
+    pub fn findings(&self) -> Findings {
+        let proved = self.proved();
+        if proved.complete {
+            return proved;
+        }
+        let outlook = self.outlook();
+        let open = outlook.suspects.into_iter().filter(|(set, _)| self.evidence().is_open(set));
+        let suspect = |(set, probability)| Suspect { items: self.items.named(set), probability };
+        let cleared = |Coverage { size, share, exact }| Cleared { size, share, exact };
+        Findings {
+            suspects: Some(open.map(suspect).collect()),
+            cleared: Some(self.evidence().cleared_shares().into_iter().map(cleared).collect()),
+            remaining: Some(Remaining { edges: outlook.edges_left, experiments: outlook.experiments_left }),
+            ..proved
         }
     }
 

@@ -24,6 +24,9 @@ pub struct Export {
     /// Exports the confirmed edges in place of the JSON.
     #[param(inline, nullable = false)]
     format: Option<Format>,
+    /// With `false`, leaves out `suspects`, `cleared` and `remaining`, which can take as long as a plan.
+    #[param(nullable = false)]
+    outlook: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -69,16 +72,17 @@ pub async fn get_hypergraph(
     State(service): State<Service>,
     Viewer(caller): Viewer,
     Path(id): Path<Uuid>,
-    Query(Export { format }): Query<Export>,
+    Query(export): Query<Export>,
 ) -> Result<Response, Problem> {
     let session = service.read(&caller, id).await?;
-    Ok(service.compute(&caller, move |_| render(&session, format)).await?)
+    Ok(service.compute(&caller, move |_| render(&session, export)).await?)
 }
 
-fn render(session: &Snapshot, format: Option<Format>) -> Response {
+fn render(session: &Snapshot, Export { format, outlook }: Export) -> Response {
     let (items, edges) = (session.items().names(), &session.edges());
     let Some(format) = format else {
-        return Json(Hypergraph { findings: session.findings(), dnf: export::dnf(items, edges) }).into_response();
+        let findings = if outlook == Some(false) { session.proved() } else { session.findings() };
+        return Json(Hypergraph { findings, dnf: export::dnf(items, edges) }).into_response();
     };
     let file = format.write(&export::Hypergraph {
         name: session.settings().name.as_deref(),
