@@ -53,7 +53,7 @@ scenario(
     await confirmed(page, 1);
     await openTab(page, "History");
     await sees(page, "#1");
-    assert.equal(await button(page, /^Correct/).count(), 0);
+    assert.equal(await button(page, /^Amend/).count(), 0);
     await openTab(page, "Bench");
     await card(page, /^Experiment #/).waitFor();
     assert.deepEqual(await page.getByRole("button").allInnerTexts(), ["Sign out"]);

@@ -56,7 +56,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         await sees(page, sign);
         await audit(tab);
       }
-      await button(page, "Correct #1").click();
+      await button(page, "Amend #1").click();
       await audit("correction");
 
       await open(`${await create(server, { plate: { wells: 96, blanks: ["H12"] } })}/bench`);

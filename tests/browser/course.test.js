@@ -14,7 +14,7 @@ scenario("a contradiction shows both experiments, and a correction ends it", {},
   await enter(`${path}/history`);
   const notice = page.getByRole("status").filter({ hasText: "1 contradiction" });
   await notice.getByText("urea").waitFor();
-  await notice.getByRole("button", { name: "Correct #2" }).click();
+  await notice.getByRole("button", { name: "Amend #2" }).click();
   await page.getByLabel("Reason").fill("misread the tube");
   await button(page, "Save correction").click();
   await notice.waitFor({ state: "detached" });

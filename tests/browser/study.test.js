@@ -1,7 +1,7 @@
 // Whole studies at the bench, one mixture at a time.
 
 import assert from "node:assert/strict";
-import { button, card, confirmed, download, openTab, sees, seesFigure } from "./support/browser.js";
+import { button, card, confirmed, download, sees, seesFigure } from "./support/browser.js";
 import { REACTIONS, SHELF, create, reacts, spelt } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
@@ -83,7 +83,7 @@ scenario("a double press, or typing in a dialog, answers nothing more", {}, asyn
   await page.keyboard.press("n");
   await page.clock.resume();
   await card(page, "Experiment #2").locator(".yes[aria-disabled=false]").waitFor();
-  await button(page, "Correct #1").click();
+  await button(page, "Amend #1").click();
   await page.getByLabel("Reason").pressSequentially("my fault, not yours");
   await button(page, "Save correction").click();
   await page.getByRole("dialog").waitFor({ state: "detached" });

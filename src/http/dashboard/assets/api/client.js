@@ -53,8 +53,9 @@ const json = (response) =>
 /**
  * @param {string} path
  * @param {Search} [search]
+ * @param {AbortSignal} [signal]
  */
-export const get = (path, search = {}) => request(url(path, search)).then(json);
+export const get = (path, search = {}, signal) => request(url(path, search), { signal }).then(json);
 
 /**
  * @param {"POST" | "PUT" | "PATCH"} method

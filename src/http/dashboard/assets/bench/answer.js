@@ -12,7 +12,7 @@ import { useRole } from "../ui/user.js";
 
 const ANSWERS = [
   { answer: "yes", key: "y", meaning: "It reacted" },
-  { answer: "no", key: "n", meaning: "Nothing happened" },
+  { answer: "no", key: "n", meaning: "No reaction" },
   { answer: "failed", key: "f", meaning: "No result" },
 ];
 /** A double click must not answer for a mixture that nobody has seen. */

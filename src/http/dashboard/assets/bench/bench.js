@@ -43,7 +43,7 @@ async function loadWork(path, wanted) {
 /** @param {{ detail?: string }} props `detail` is the number of a round */
 export function Bench({ detail }) {
   const { session, path } = useSession();
-  const work = useLoad(() => loadWork(path, detail), [detail, session.version]);
+  const work = useLoad(() => loadWork(path, detail), [session.version]);
   const [lastAnswered, setLastAnswered] = useState(0);
   const [receipt, setReceipt] = useState("");
   const last = lastAnswered > 0 && html`<${Card} title="Your last answer"><${Experiment} id=${lastAnswered} /><//>`;

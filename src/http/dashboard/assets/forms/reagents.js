@@ -48,7 +48,8 @@ export function Reagents({ source, setSource, read }) {
                 onInput=${withValue(setList)}
                 placeholder="Paste one name a line, or columns of names and source wells"
               />`
-            : html`<p class="row"><strong>${list.name}</strong>
+            : html`<p class="row">
+                <strong>${list.name}</strong>
                 <button type="button" class="link" onClick=${() => setList("")}>Remove</button>
               </p>`
         }

@@ -53,7 +53,9 @@ export function arrange(parts, width, height) {
 function shelve(parts, unit, width, height) {
   /** @type {{ boxes: ReturnType<typeof measure>[], width: number, height: number }[]} */
   const shelves = [];
-  for (const box of parts.map((part) => measure(part, unit, width, height))) {
+  // A large part leaves a row for the others, or nobody would know to scroll.
+  const tallest = parts.length > 1 ? height - 3 * MARGIN : height;
+  for (const box of parts.map((part) => measure(part, unit, width, tallest))) {
     let shelf = shelves.at(-1);
     if (!shelf || shelf.width + box.width > width) shelves.push((shelf = { boxes: [], width: 0, height: 0 }));
     shelf.boxes.push(box);

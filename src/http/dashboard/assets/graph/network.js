@@ -75,7 +75,7 @@ function Picture({ sets, points, width, height, selected, onSelect }) {
       html`<path class="reach" d=${path} /><path class="line" d=${path} />`,
     ];
     return html`
-      <g key=${keyOf(items)} class=${lit.has(items) ? "edge" : "edge faded"} onClick=${select(items)}>
+      <g key=${keyOf(items)} class="edge" onClick=${select(items)}>
         <title>${items.join(" + ")}</title>
         ${shapes[items.length - 1] ?? html`<path class="hull" d=${path} />`}
       </g>
@@ -97,8 +97,11 @@ function Picture({ sets, points, width, height, selected, onSelect }) {
   `;
 
   // The more there is, the lighter each is drawn, so that overlaps stay visible.
-  const hulls = [...lit].filter((items) => items.length > 2).length;
-  const weights = { "--hull": Math.min(0.2, 0.6 / Math.sqrt(hulls + 1)), "--line": lit.size > 100 ? "1px" : "2px" };
+  const hulls = [...lit].filter((items) => items.length > 2);
+  const weights = {
+    "--hull": Math.min(0.4, 1.2 / Math.sqrt(hulls.length + 1)),
+    "--line": lit.size > 100 ? "1px" : "2px",
+  };
   return html`
     <svg
       width=${width}
@@ -108,7 +111,9 @@ function Picture({ sets, points, width, height, selected, onSelect }) {
       onClick=${() => onSelect(null)}
       aria-label="The combinations as a network. The list beside it names each one."
     >
-      <g>${sets.toReversed().map(edge)}</g>
+      <g class="faded">${sets.filter((items) => !lit.has(items)).map(edge)}</g>
+      <g class="hulls">${hulls.toReversed().map(edge)}</g>
+      <g>${[...lit].filter((items) => items.length <= 2).map(edge)}</g>
       <g>${[...points].map(point)}</g>
       <g>
         ${names.map(({ item, text, x, y }) => html`<text key=${item} x=${x} y=${y} onClick=${select([item])}>${text}</text>`)}

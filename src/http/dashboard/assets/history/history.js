@@ -87,7 +87,7 @@ const LogRow = ({ entry: { at, by, event } }) => html`
 `;
 
 const TABLES = {
-  queries: { columns: ["Experiment", "Mixture", "Answer", "Change"], list: "queries", Row: QueryRow },
+  queries: { columns: ["Experiment", "Mixture", "Answer", "Correction"], list: "queries", Row: QueryRow },
   rounds: { columns: ["Round", "#Experiments", "#Answered", "#Waiting"], list: "rounds", Row: RoundRow },
   log: { columns: ["When", "Who", "What"], list: "entries", Row: LogRow },
 };

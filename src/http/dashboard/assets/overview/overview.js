@@ -12,6 +12,7 @@ import { Explorer } from "./explorer.js";
 import { Prediction } from "./prediction.js";
 import { Suspects } from "./suspects.js";
 
+const OUTLOOK_REST_MS = 60_000;
 const EXPORTS = [
   ["Table (CSV)", "/hypergraph?format=csv", "hypergraph.csv"],
   ["Picture (SVG)", "/hypergraph?format=svg", "hypergraph.svg"],
@@ -23,17 +24,22 @@ const EXPORTS = [
 
 export function Overview() {
   /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
-  const result = useLive("/hypergraph");
-  const suspects = result.data?.suspects;
+  const proved = useLive("/hypergraph", { outlook: false });
+  // The guesses can take as long as a plan, so nothing else waits for them.
+  /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
+  const outlook = useLive("/hypergraph", {}, OUTLOOK_REST_MS);
+  const isOpen = useSession().session.status !== "complete";
+  const { cleared, remaining } = (isOpen && outlook.data) || {};
+  const result = proved.data && { ...proved.data, cleared, remaining };
   return html`
-    <${Figures} result=${result.data} />
-    <${Explorer} result=${result} />
+    <${Figures} result=${result} />
+    <${Explorer} result=${proved} />
     <div class="cards">
       <${Curve} />
       <${Card} title="Depth of the search">
-        <${Loaded} from=${result}>${(/** @type {Hypergraph} */ data) => html`<${Coverage} result=${data} />`}<//>
+        <${Loaded} from=${proved}>${() => html`<${Coverage} result=${result} />`}<//>
       <//>
-      ${suspects && html`<${Suspects} suspects=${suspects} />`}
+      ${isOpen && html`<${Suspects} outlook=${outlook} confirmed=${result?.edges ?? []} />`}
     </div>
     <div class="cards">
       <${Prediction} />
@@ -59,7 +65,7 @@ function Figures({ result }) {
       depth ? capital(setsOf(depth)) : "Not yet",
       next ? `${percent(next.share)} of ${setsOf(next.size)} settled` : result?.complete && "the search has ended",
     ],
-    ["Still to do", ...remaining(status, answered > failed ? result?.remaining : undefined)],
+    ["Still to do", ...describeRest(status, answered > failed ? result?.remaining : undefined)],
   ];
   return html`
     <dl class="figures">
@@ -78,12 +84,12 @@ function Figures({ result }) {
  * @param {Schemas["Status"]} status
  * @param {Schemas["Remaining"]} [left]
  */
-function remaining(status, left) {
+function describeRest(status, left) {
   if (status === "complete") return ["Nothing", "the result is final"];
   if (!left) return ["–", "no estimate yet"];
   const finds = roughly(left.edges);
   return [
     `≈ ${number(Math.max(1, roughly(left.experiments)))}`,
-    `experiments, ${finds ? `with about ${number(finds)} more to find` : "to rule out the rest"}`,
+    `experiments, ${finds ? `about ${number(finds)} to find` : "to rule out the rest"}`,
   ];
 }

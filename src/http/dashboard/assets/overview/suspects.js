@@ -1,29 +1,36 @@
 // The planner's guesses. They never appear in the drawing or among the confirmed.
 
+import { keyOf } from "../graph/sets.js";
 import { Card } from "../ui/controls.js";
 import { percent } from "../ui/format.js";
 import { Combination } from "../ui/labels.js";
 import { html } from "../ui/preact.js";
+import { Loaded } from "../ui/states.js";
 
 const SHOWN = 100;
 
-/** @param {{ suspects: Schemas["Suspect"][] }} props */
-export function Suspects({ suspects }) {
-  const likeliest = suspects.toSorted((one, other) => other.probability - one.probability).slice(0, SHOWN);
-  /** @param {Schemas["Suspect"]} suspect */
-  const line = ({ items, probability }) =>
-    html`<li class="row">
-      <span class="grow"><${Combination} items=${items} /></span>${percent(probability)}
-    </li>`;
+/** @param {Schemas["Suspect"]} suspect */
+const line = ({ items, probability }) =>
+  html`<li class="row">
+    <span class="grow"><${Combination} items=${items} /></span>${percent(probability)}
+  </li>`;
+
+/** @param {{ outlook: import("../ui/hooks.js").Load<Hypergraph>, confirmed: Edge[] }} props */
+export function Suspects({ outlook, confirmed }) {
+  /** @param {Hypergraph} result */
+  function list({ suspects = [] }) {
+    // The guesses may be older than the last proof.
+    const known = new Set(confirmed.map(({ items }) => keyOf(items)));
+    const open = suspects.filter(({ items }) => !known.has(keyOf(items)));
+    if (open.length === 0) return html`<p class="muted">No combination stands out at the moment.</p>`;
+    const likeliest = open.sort((one, other) => other.probability - one.probability).slice(0, SHOWN);
+    return html`<ul class="stack tight scroll" tabindex="0">
+      ${likeliest.map(line)}
+    </ul>`;
+  }
   return html`
     <${Card} title="Suspects" kind="suspects" tools=${html`<span class="badge failed">Not confirmed</span>`}>
-      ${
-        likeliest.length
-          ? html`<ul class="stack tight scroll" tabindex="0">
-              ${likeliest.map(line)}
-            </ul>`
-          : html`<p class="muted">No combination stands out at the moment.</p>`
-      }
+      <${Loaded} from=${outlook}>${list}<//>
     <//>
   `;
 }

@@ -62,7 +62,7 @@ function Frame({ session, live, route: [wanted, detail] }) {
     </header>
     <nav class="tabs" aria-label="Session">${tabs.map(([name]) => link(name))}</nav>
     <${Notices} />
-    <${Tab} detail=${detail} />
+    <${Tab} key=${detail} detail=${detail} />
   `;
 }
 

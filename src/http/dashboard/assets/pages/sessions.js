@@ -32,7 +32,8 @@ export function Sessions() {
 
   /** @param {Schemas["SessionPage"]} page */
   function list({ sessions, next }) {
-    if (sessions.length) return html`<${Table} columns=${COLUMNS}>${sessions.map(row)}<//>${buttons(next)}`;
+    if (sessions.length)
+      return html`<${Table} columns=${COLUMNS} kind="sessions">${sessions.map(row)}<//>${buttons(next)}`;
     if (search || status) return html`<${Empty} title="No session matches">Try another name or status.<//>`;
     return html`
       <${Empty} title="No sessions yet">

@@ -24,9 +24,10 @@ export function useSession() {
  * One of the session's routes, read again whenever the session changes.
  * @param {string} route
  * @param {import("../api/client.js").Search} [search]
+ * @param {number} [longestRest]
  */
-export function useLive(route, search = {}) {
+export function useLive(route, search = {}, longestRest) {
   const { session, path } = useSession();
   const address = url(path + route, search);
-  return useLoad(() => get(address), [address, session.version]);
+  return useLoad((signal) => get(address, {}, signal), [address, session.version], longestRest);
 }

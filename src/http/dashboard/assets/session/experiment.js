@@ -38,7 +38,7 @@ export function Correct({ query }) {
   const mayCorrect = useRole("operator");
   if (!mayCorrect || query.answer === null) return null;
   return html`
-    <button class="link" aria-label="Correct #${query.id}" onClick=${() => setOpen(true)}>Correct</button>
+    <button class="link" aria-label="Amend #${query.id}" onClick=${() => setOpen(true)}>Amend</button>
     ${open && html`<${Correction} query=${query} onClose=${() => setOpen(false)} />`}
   `;
 }

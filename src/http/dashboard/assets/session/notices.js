@@ -12,13 +12,20 @@ import { Experiment } from "./experiment.js";
 const CLASHES_SHOWN = 2;
 const SETS_SHOWN = 10;
 
-/** @type {Record<Schemas["BlockReason"], string>} */
-const TITLES = {
-  budget: "The budget is spent",
-  contradiction: "The session waits, because answers contradict each other",
-  not_monotone: "Some reagents hide reactions",
-  failed_pools: "Experiments keep failing",
-  strategy: "The strategy cannot go on",
+/**
+ * A title and advice. The server's own advice names API calls, where this page has buttons.
+ * @type {Record<Schemas["BlockReason"], string[]>}
+ */
+const BLOCKS = {
+  budget: ["The budget is spent", "Raise it to go on, or take the result as it stands."],
+  contradiction: [
+    "The session waits, because answers disagree",
+    "Amend the wrong one below, or repeat both and add them under Settings as earlier experiments. If the assay " +
+      "can err, declare its error rates. If reagents can hide a reaction, test each combination on its own.",
+  ],
+  not_monotone: ["Several reagents hide reactions", "So a no from a large mixture proves little."],
+  failed_pools: ["Experiments keep failing", "Check the assay and try again, or amend them if you have a result."],
+  strategy: ["The strategy cannot go on"],
 };
 
 export function Notices() {
@@ -86,9 +93,10 @@ function Blocked({ reason, detail, untestable }) {
       <//>
     `,
   };
+  const [title, advice = capital(detail)] = BLOCKS[reason];
   return html`
-    <${Notice} tone="warning" title=${TITLES[reason]}>
-      <p>${reason === "budget" ? "Raise it to go on, or take the result as it stands." : capital(detail)}</p>
+    <${Notice} tone="warning" title=${title}>
+      <p>${advice}</p>
       ${useRole("operator") && html`<div class="row">${remedies[reason]}</div>`}
     <//>
   `;
@@ -100,7 +108,7 @@ function Contradictions({ clashes }) {
   return html`
     <${Notice} tone="warning" title=${count(clashes.length, "contradiction")}>
       <p>
-        A mixture reacted, and another that holds all of it did not. If one answer was entered wrongly, correct it.
+        A mixture reacted, and another that holds all of it did not. If one answer was entered wrongly, amend it.
         ${status === "running" && " Otherwise carry on: the bench repeats both, then looks for a reagent that hides the reaction."}
       </p>
       ${clashes

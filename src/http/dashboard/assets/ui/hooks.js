@@ -21,36 +21,37 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 /**
  * Loads at first, and whenever one of the inputs changes. One request runs at a time.
  * @template T
- * @param {() => Promise<T>} load
+ * @param {(signal: AbortSignal) => Promise<T>} load the signal is raised when the component goes
  * @param {unknown[]} inputs
+ * @param {number} [longestRest] between two requests, in milliseconds
  * @returns {Load<T>}
  */
-export function useLoad(load, inputs) {
+export function useLoad(load, inputs, longestRest = 1000) {
   const [result, setResult] = useState(/** @type {{ data?: T, error?: Error, inputs?: unknown[] }} */ ({}));
-  const job = useRef({ load, inputs, wanted: false, running: false, mounted: true }).current;
+  const job = useRef({ load, inputs, wanted: false, running: false, stop: new AbortController() }).current;
   Object.assign(job, { load, inputs });
 
   async function reload() {
     job.wanted = true;
     if (job.running) return;
     job.running = true;
-    while (job.wanted && job.mounted) {
+    while (job.wanted && !job.stop.signal.aborted) {
       job.wanted = false;
       const [{ inputs }, began] = [job, performance.now()];
       try {
-        setResult({ data: await job.load(), inputs });
+        setResult({ data: await job.load(job.stop.signal), inputs });
       } catch (error) {
         setResult(({ data }) => ({ data, error: /** @type {Error} */ (error), inputs }));
         if (isPassing(error)) setTimeout(reload, RETRY_MS);
       }
       // Resting as long as it took keeps a watcher from crowding out a fast lab.
-      await pause(Math.min(performance.now() - began, RETRY_MS));
+      await pause(Math.min(performance.now() - began, longestRest));
     }
     job.running = false;
   }
 
   useLayoutEffect(() => void reload(), inputs);
-  useEffect(() => () => void (job.mounted = false), []);
+  useEffect(() => () => job.stop.abort(), []);
   const fresh = result.inputs?.every((input, at) => input === inputs[at]) ?? false;
   return { data: result.data, error: result.error, fresh, reload };
 }

@@ -1,0 +1,20 @@
+// Takes the README's picture, of the demo shortly before its end.
+
+import { fileURLToPath } from "node:url";
+import { card, startBrowser } from "./support/browser.js";
+import { launch } from "./support/server.js";
+
+const browser = await startBrowser();
+const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+const demo = await launch(["demo"]);
+try {
+  await page.goto(demo.address);
+  await page.getByRole("link", { name: /^Demo/ }).click();
+  await card(page, "Confirmed").getByRole("listitem").nth(9).waitFor({ timeout: 120_000 });
+  const { y, height } = await card(page, "Suspects").boundingBox();
+  const path = fileURLToPath(new URL("../../docs/dashboard.png", import.meta.url));
+  await page.screenshot({ path, fullPage: true, clip: { x: 0, y: 0, width: 1280, height: y + height + 15 } });
+} finally {
+  await browser.close();
+  await demo.kill("SIGTERM");
+}
