@@ -20,6 +20,8 @@ pub struct Metrics {
     request_seconds: Family<Labels<2>, Histogram>,
     plans: Gauge,
     plan_seconds: Histogram,
+    /// Requests of every kind.
+    pub(super) answered: Counter,
     pub(super) loads: Counter,
     pub(super) evictions: Counter,
     pub(super) loaded_sessions: Gauge,
@@ -49,11 +51,13 @@ impl Metrics {
             evictions: register!("sessions_evicted", "Sessions that left memory", Counter::default()),
             loaded_sessions: register!("sessions_loaded", "Sessions in memory", Gauge::default()),
             streams: register!("event_streams", "Open event streams", Gauge::default()),
+            answered: Counter::default(),
             registry,
         }
     }
 
     pub fn count_request(&self, method: &str, route: &str, status: u16, took: Duration) {
+        self.answered.inc();
         // A client can make up methods, and each would be a new series.
         let method = ("method", if METHODS.contains(&method) { method } else { "other" }.to_owned());
         let route = ("route", route.to_owned());

@@ -7,6 +7,8 @@ mod admin_token;
 mod cache;
 mod catalogue;
 mod events;
+#[cfg(target_os = "linux")]
+mod headroom;
 mod limits;
 mod live;
 mod metrics;
@@ -106,6 +108,8 @@ impl Service {
         }));
         tokio::spawn(service.clone().keep_evicting());
         tokio::spawn(service.clone().keep_watching());
+        #[cfg(target_os = "linux")]
+        tokio::spawn(service.clone().keep_headroom());
         service
     }
 
