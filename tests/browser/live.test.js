@@ -35,8 +35,9 @@ for (const direct of [true, false]) {
     await sees(page, /^Live$/);
     await button(page, /^Failed/).click();
     await card(page, "Experiment #2").waitFor();
+    assert.equal(await page.getByText("different mixture").count(), 0);
     await server.call(`${path}/answer`, { query_id: 2, answer: "failed" });
-    await card(page, "Experiment #3").waitFor();
+    await card(page, "Experiment #3").getByText("This is a different mixture: #2").waitFor();
     assert.equal((await server.call(path)).progress.failed, 2);
   });
 }

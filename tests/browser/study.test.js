@@ -78,7 +78,7 @@ scenario("a double press, or typing in a dialog, answers nothing more", {}, asyn
   await enter(`${path}/bench`);
   await page.clock.install();
   await card(page, "Experiment #1").waitFor();
-  await page.clock.pauseAt(Date.now() + 1000);
+  await page.clock.pauseAt(Date.now() + 10_000);
   await page.keyboard.press("n");
   await page.keyboard.press("n");
   await page.clock.resume();

@@ -45,6 +45,9 @@ fn a_session_from_creation_to_deletion() {
     assert!(client.get(&format!("{path}?view=summary")).ok().get("queries").is_none());
     let early = client.get(&format!("{path}/hypergraph")).ok();
     assert!(early["complete"] == false && early["suspects"].is_array() && early["cleared"][1]["size"] == 2);
+    let proved = client.get(&format!("{path}/hypergraph?outlook=false")).ok();
+    assert_eq!(proved["edges"], early["edges"]);
+    assert!(["suspects", "cleared", "remaining"].iter().all(|guess| proved.get(guess).is_none()));
 
     let result = lab.finish(client, &path);
     assert_eq!((&result["dnf"], &result["assumes"]), (&json!("(HCl & bleach)"), &json!(["monotone", "no_errors"])));

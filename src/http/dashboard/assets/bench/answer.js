@@ -7,7 +7,7 @@ import { capital, count } from "../ui/format.js";
 import { useAction, useSettled } from "../ui/hooks.js";
 import { AnswerBadge, Mixture } from "../ui/labels.js";
 import { html, useLayoutEffect, useState } from "../ui/preact.js";
-import { Failure } from "../ui/states.js";
+import { Failure, Notice } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
 
 const ANSWERS = [
@@ -25,16 +25,18 @@ const PURPOSES = {
   retest: "This one repeats an earlier experiment.",
 };
 
-/** @param {{ query: Query, onAnswered: (query: Query) => void }} props */
-export function AnswerCard({ query, onAnswered }) {
+/** @param {{ query: Query, displaced: number, onAnswered: (query: Query) => void }} props */
+export function AnswerCard({ query, displaced, onAnswered }) {
   const mayAnswer = useRole("station");
   const { id, well, items, answer, raw, purpose } = query;
+  const warning = `This is a different mixture: #${displaced} was answered elsewhere or withdrawn.`;
   return html`
     <${Card}
       title=${well ? `Well ${well}` : `Experiment #${id}`}
       kind="next"
       tools=${html`<small>${well && `#${id} · `}${count(items.length, "reagent")}</small>`}
     >
+      ${mayAnswer && displaced > 0 && html`<${Notice} tone="warning"><p>${warning}</p><//>`}
       <div aria-live="polite"><${Mixture} key=${id} items=${items} most=${ITEMS_SHOWN} /></div>
       ${PURPOSES[purpose] && html`<small>${PURPOSES[purpose]}</small>`}
       ${

@@ -12,6 +12,7 @@ import { Empty, Loaded, Notice, Waiting } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
 import { AnswerCard, ControlCard } from "./answer.js";
 import { RoundMap, controlAt, isPending } from "./round-map.js";
+import { useTrail } from "./trail.js";
 import { Upload } from "./upload.js";
 
 /** @typedef {{ round: Round, queries: Query[], waiting: number[] }} Work `waiting` is the rounds that are not all in */
@@ -44,13 +45,13 @@ async function loadWork(path, wanted) {
 export function Bench({ detail }) {
   const { session, path } = useSession();
   const work = useLoad(() => loadWork(path, detail), [session.version]);
-  const [lastAnswered, setLastAnswered] = useState(0);
+  const trail = useTrail();
   const [receipt, setReceipt] = useState("");
-  const last = lastAnswered > 0 && html`<${Card} title="Your last answer"><${Experiment} id=${lastAnswered} /><//>`;
+  const last = trail.answered > 0 && html`<${Card} title="Your last answer"><${Experiment} id=${trail.answered} /><//>`;
   /** @param {Work | null} work */
   const show = (work) =>
     work
-      ? html`<${RoundView} ...${work} last=${last} onAnswered=${setLastAnswered} onReceipt=${setReceipt} />`
+      ? html`<${RoundView} ...${work} last=${last} trail=${trail} onReceipt=${setReceipt} />`
       : html`<div class="alone stack">
           <div class="card"><${Idle} /></div>
           ${last}
@@ -77,8 +78,8 @@ function Idle() {
   `;
 }
 
-/** @param {Work & { last: Children, onAnswered: (id: number) => void, onReceipt: (text: string) => void }} props */
-function RoundView({ round, queries, waiting, last, onAnswered, onReceipt }) {
+/** @param {Work & { last: Children, trail: ReturnType<typeof useTrail>, onReceipt: (text: string) => void }} props */
+function RoundView({ round, queries, waiting, last, trail, onReceipt }) {
   // Both belong to one round, and lapse with it.
   const [pick, setPick] = useState({ round: 0, place: /** @type {string | number} */ (0), onward: false });
   const [upload, setUpload] = useState(/** @type {{ round: Round, file: File } | null} */ (null));
@@ -92,10 +93,16 @@ function RoundView({ round, queries, waiting, last, onAnswered, onReceipt }) {
   /** @param {Query} answered */
   function moveOn(answered) {
     setPick({ round: round.round, place: answered.well ?? answered.id, onward: true });
-    onAnswered(answered.id);
+    trail.setAnswered(answered.id);
+  }
+  /** @param {string | number} place */
+  function select(place) {
+    trail.leave();
+    setPick({ round: round.round, place, onward: false });
   }
   /** @param {File} file */
   function preview(file) {
+    trail.leave();
     onReceipt("");
     setUpload({ round, file });
   }
@@ -107,12 +114,11 @@ function RoundView({ round, queries, waiting, last, onAnswered, onReceipt }) {
 
   if (upload) return html`<${Upload} ...${upload} onClose=${closeUpload} />`;
   const mixture = query
-    ? html`<${AnswerCard} query=${query} onAnswered=${moveOn} />`
+    ? html`<${AnswerCard} query=${query} displaced=${trail.show(query.id)} onAnswered=${moveOn} />`
     : html`<${ControlCard} well=${place} control=${controlAt(round, String(place))} />`;
   const others = html`<${OtherRounds} rounds=${waiting.filter((other) => other !== round.round)} />`;
   if (queries.length === 1 && !round.plate) return html`<div class="alone stack">${others}${mixture}${last}</div>`;
 
-  const select = (/** @type {string | number} */ place) => setPick({ round: round.round, place, onward: false });
   const tally = `${number(round.answered)} of ${number(round.queries)} answered`;
   const tools = html`<small>${tally}</small><${Withdraw} round=${round} />`;
   return html`

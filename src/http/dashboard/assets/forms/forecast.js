@@ -60,7 +60,7 @@ function Costs({ estimate: { guided, exhaustive }, draft }) {
       <span>${label}</span>
       <strong>${count(experiments, "experiment")}</strong>
       <${Bar} share=${(experiments ?? Infinity) / Math.max(ours, theirs)} />
-      ${(draft.wells || rounds !== experiments) && html`<small>${count(rounds, draft.wells ? "plate" : "round")}</small>`}
+      ${(draft.wells || Number(draft.batch) > 1) && html`<small>${count(rounds, draft.wells ? "plate" : "round")}</small>`}
     </div>
   `;
   return html`

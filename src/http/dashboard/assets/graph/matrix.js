@@ -1,9 +1,9 @@
 // The hypergraph as a table of reagents against reagents, which stays readable when it is dense.
 
-import { count, number, shorten } from "../ui/format.js";
+import { count, shorten } from "../ui/format.js";
 import { useSize } from "../ui/hooks.js";
 import { html, useMemo, useState } from "../ui/preact.js";
-import { amongBusiest, neighbours } from "./sets.js";
+import { amongBusiest, neighbours, omission } from "./sets.js";
 
 const MOST_ITEMS = 200;
 const LONGEST_NAME = 22;
@@ -87,7 +87,7 @@ export function Matrix({ sets, selected, onSelect }) {
     );
   const caption = pointed
     ? `${itemsOf(pointed).join(" + ")}${pointed.exact ? "" : `: in ${count(pointed.sets, "combination")}`}`
-    : drawn < sets.length && `${number(drawn)} of ${number(sets.length)} are drawn`;
+    : omission(drawn, sets.length, room < size);
   return html`
     <div class="matrix" ref=${ref} tabindex="0" role="group" aria-label="Matrix">
       <div role="img" aria-label="The combinations as a matrix. The list beside it names each one.">

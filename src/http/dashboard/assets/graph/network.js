@@ -1,10 +1,9 @@
 // The hypergraph as points, with a ring for a single, a line for a pair and a hull for more.
 
-import { number } from "../ui/format.js";
 import { useSize } from "../ui/hooks.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../ui/preact.js";
 import { arrange, outline, placeNames } from "./arrange.js";
-import { amongBusiest, degrees, holds, keyOf, neighbours } from "./sets.js";
+import { amongBusiest, degrees, holds, keyOf, neighbours, omission } from "./sets.js";
 import { placeParts } from "./stress.js";
 
 const MOST_ITEMS = 300;
@@ -43,9 +42,7 @@ export function Network({ sets, selected, onSelect }) {
       <span><i class="key ring" />Reacts alone</span>
       <span><i class="key line" />Pair</span>
       <span><i class="key hull" />Three or more</span>
-      <span class="grow"
-        >${drawn.length < sets.length && `${number(drawn.length)} of ${number(sets.length)} are drawn`}</span
-      >
+      <span class="grow">${omission(drawn.length, sets.length, layout.height > height)}</span>
       <button aria-label="Zoom out" disabled=${level === 0} onClick=${() => setLevel(level - 1)}>−</button>
       <button aria-label="Zoom in" disabled=${level === ZOOMS.length - 1} onClick=${() => setLevel(level + 1)}>
         +

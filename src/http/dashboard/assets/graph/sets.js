@@ -1,5 +1,7 @@
 // Combinations as plain lists of names.
 
+import { number } from "../ui/format.js";
+
 /** @param {string[]} items */
 export const keyOf = (items) => JSON.stringify(items);
 
@@ -39,3 +41,12 @@ export function amongBusiest(sets, most) {
   const kept = new Set(ranked.slice(0, most).map(([item]) => item));
   return sets.filter((items) => items.every((item) => kept.has(item)));
 }
+
+/**
+ * Tells the reader that a drawing does not show everything.
+ * @param {number} drawn
+ * @param {number} all
+ * @param {boolean} overflows
+ */
+export const omission = (drawn, all, overflows) =>
+  drawn < all ? `${number(drawn)} of ${number(all)} are drawn` : overflows && "Scroll for more";

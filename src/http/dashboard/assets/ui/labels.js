@@ -3,6 +3,8 @@
 import { capital, number, wordFor } from "./format.js";
 import { html, useState } from "./preact.js";
 
+const MORE = 2000;
+
 export const SIGNS = { yes: "+", no: "−", failed: "×" };
 
 /** @param {{ status: Schemas["Status"] }} props */
@@ -17,11 +19,11 @@ export function AnswerBadge({ answer, withdrawn }) {
 
 /** @param {{ items: string[], marked?: string[], most?: number }} props the marked items come first */
 export function Mixture({ items, marked = [], most = 12 }) {
-  const [whole, setWhole] = useState(false);
+  const [limit, setLimit] = useState(most);
   if (items.length === 0) return html`<span class="muted">No reagent (a blank)</span>`;
   const isMarked = new Set(marked);
   const sorted = items.toSorted((one, other) => Number(isMarked.has(other)) - Number(isMarked.has(one)));
-  const shown = whole || items.length <= most + 1 ? sorted : sorted.slice(0, most);
+  const shown = items.length <= limit + 1 ? sorted : sorted.slice(0, limit);
   const hidden = items.length - shown.length;
   return html`
     <ul class="mixture">
@@ -29,7 +31,7 @@ export function Mixture({ items, marked = [], most = 12 }) {
       ${
         hidden > 0 &&
         html`<li>
-          <button type="button" class="link" onClick=${() => setWhole(true)}>${number(hidden)} more</button>
+          <button type="button" class="link" onClick=${() => setLimit(limit + MORE)}>${number(hidden)} more</button>
         </li>`
       }
     </ul>
