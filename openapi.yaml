@@ -587,8 +587,9 @@ paths:
       - sessions
       summary: Change settings
       description: |-
-        Any but `items`, `seed` and `observations`. Every answer is kept, and an open query that a new limit rules out is
-        withdrawn. `forbid` and `allow` change the list of forbidden mixtures, which is never replaced whole.
+        Any but `items`, `seed`, `observations` and `team`. Every answer is kept, and an open query that a new limit rules
+        out is withdrawn. `forbid` and `allow` change the list of forbidden mixtures, which is never replaced whole.
+        `plate` changes only the fields that it names.
       operationId: change_session
       parameters:
       - name: id
@@ -3007,6 +3008,11 @@ components:
         - water
         - ammonia
         max_edge_size: 2
+    NewSource:
+      oneOf:
+      - $ref: '#/components/schemas/Source'
+        description: Where an item is drawn from. With `null`, its source in `items` counts again.
+      - type: 'null'
     NewToken:
       type: object
       required:
@@ -3140,8 +3146,7 @@ components:
           type: boolean
         plate:
           oneOf:
-          - $ref: '#/components/schemas/Plate'
-            description: Replaces the plate, but keeps the `sources` of items that it does not name.
+          - $ref: '#/components/schemas/PlatePatch'
           - type: 'null'
         reason:
           type:
@@ -3280,6 +3285,66 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Source'
             description: The source of the solvent that tops every well up to the same volume.
+          - type: 'null'
+      additionalProperties: false
+    PlatePatch:
+      type: object
+      description: Fields of the plate to change. One that is left out stays as it is, and `null` removes it.
+      properties:
+        wells:
+          $ref: '#/components/schemas/PlateSize'
+          description: Required if the session has no plate yet.
+        blanks:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Well'
+          description: Replaces the whole list.
+        positives:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Well'
+          description: Replaces the whole list.
+        positive:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        sources:
+          type:
+          - object
+          - 'null'
+          description: Items that it does not name keep their source.
+          additionalProperties:
+            $ref: '#/components/schemas/NewSource'
+          propertyNames:
+            type: string
+        source_wells:
+          oneOf:
+          - $ref: '#/components/schemas/PlateSize'
+          - type: 'null'
+        volume_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+        droplet_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+        capacity_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+        backfill:
+          oneOf:
+          - $ref: '#/components/schemas/Source'
           - type: 'null'
       additionalProperties: false
     PlateSize:

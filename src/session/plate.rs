@@ -177,6 +177,22 @@ pub struct Plate {
 }
 
 impl Plate {
+    /// A plate with no controls, sources or volumes.
+    pub(super) fn new(wells: PlateSize) -> Self {
+        Self {
+            wells,
+            blanks: Vec::new(),
+            positives: Vec::new(),
+            positive: None,
+            sources: BTreeMap::new(),
+            source_wells: None,
+            volume_nl: None,
+            droplet_nl: None,
+            capacity_nl: None,
+            backfill: None,
+        }
+    }
+
     /// The plate as a round keeps it.
     pub(super) fn layout(&self, positive: Option<ItemSet>) -> Layout {
         Layout { wells: self.wells, blanks: self.blanks.clone(), positives: self.positives.clone(), positive }

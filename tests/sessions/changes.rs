@@ -132,11 +132,70 @@ fn queries_take_the_free_wells_and_a_round_keeps_its_layout() {
     bench.patch(json!({"plate": {"wells": 384}}));
     assert_eq!(
         (wells(&bench), bench.session.settings().batch_size),
-        (vec!["A2".into(), "A4".into(), "A5".into()], 384)
+        (vec!["A2".into(), "A4".into(), "A5".into()], 382)
     );
     assert_eq!(positions(&layout(&bench)["positive"]), [0].into());
     bench.patch(json!({"forbid": [names(&[0].into())]}));
     assert_eq!(layout(&bench), json!({"wells": 96, "blanks": ["A1"], "positives": ["A3"], "positive": null}));
+}
+
+#[test]
+fn a_change_to_the_plate_keeps_what_it_leaves_out() {
+    let mut plate = json!({
+        "wells": 96, "blanks": ["A1"], "positives": ["A3"], "positive": ["1"], "source_wells": 384,
+        "sources": {"1": {"well": "B1"}, "2": {"well": "B2"}}, "backfill": {"well": "H12"},
+        "volume_nl": 50.0, "droplet_nl": 25.0, "capacity_nl": 9000.0,
+    });
+    let mut bench = Bench::new(json!({"items": 6, "max_edge_size": 1, "plate": plate}));
+    let mut changed = |change| {
+        bench.patch(json!({"plate": change}));
+        bench.restart();
+        json!(bench.session.settings().plate)
+    };
+    assert_eq!(changed(json!({})), plate);
+    for (field, value) in [("volume_nl", json!(75.0)), ("wells", json!(384)), ("blanks", json!(["P24"]))] {
+        plate[field] = value.clone();
+        assert_eq!(changed(json!({field: value})), plate);
+    }
+    plate["sources"] = json!({"2": {"well": "B2"}, "3": {"well": "B3"}});
+    assert_eq!(changed(json!({"sources": {"1": null, "3": {"well": "B3"}}})), plate);
+
+    let optional = "blanks positive positives sources source_wells volume_nl droplet_nl capacity_nl backfill";
+    for field in optional.split(' ') {
+        plate.as_object_mut().unwrap().remove(field).unwrap();
+        assert_eq!(changed(json!({field: null})), plate);
+    }
+    assert_eq!(changed(json!(null)), json!(null));
+}
+
+#[test]
+fn a_change_to_the_plate_is_checked_with_what_it_keeps() {
+    let refuses = |plate, change, cause| {
+        let mut bench = Bench::new(json!({"items": 6, "max_edge_size": 1, "plate": plate}));
+        let refusal = bench.try_send(Command::Patch(parse(json!({"plate": change})))).unwrap_err();
+        assert!(matches!(&refusal, Refusal::Invalid(detail) if detail.contains(cause)), "{refusal}");
+    };
+    refuses(json!(null), json!({"blanks": ["A1"]}), "plate.wells: required");
+    refuses(json!({"wells": 384, "blanks": ["P24"]}), json!({"wells": 96}), "96 wells do not reach P24");
+    refuses(json!({"wells": 96, "blanks": ["A1"]}), json!({"positives": ["A1"]}), "A1 is reserved twice");
+    refuses(json!({"wells": 96}), json!({"sources": {"7": null}}), "plate.sources");
+}
+
+#[test]
+fn rounds_follow_the_free_wells_unless_their_size_was_chosen() {
+    let mut bench = Bench::new(json!({"items": 6, "max_edge_size": 1}));
+    let steps = [
+        (json!({"plate": {"wells": 384}}), 384),
+        (json!({"plate": {"blanks": ["A1"]}}), 383),
+        (json!({"batch_size": 200}), 200),
+        (json!({"plate": {"blanks": ["A1", "A2"]}}), 200),
+        (json!({"plate": {"wells": 96}}), 94),
+        (json!({"plate": null}), 94),
+    ];
+    for (change, batch_size) in steps {
+        bench.patch(change.clone());
+        assert_eq!(bench.session.settings().batch_size, batch_size, "{change}");
+    }
 }
 
 #[test]

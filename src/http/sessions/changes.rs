@@ -13,8 +13,9 @@ use crate::session::{self, Command, Patch};
 
 /// Change settings
 ///
-/// Any but `items`, `seed` and `observations`. Every answer is kept, and an open query that a new limit rules out is
-/// withdrawn. `forbid` and `allow` change the list of forbidden mixtures, which is never replaced whole.
+/// Any but `items`, `seed`, `observations` and `team`. Every answer is kept, and an open query that a new limit rules
+/// out is withdrawn. `forbid` and `allow` change the list of forbidden mixtures, which is never replaced whole.
+/// `plate` changes only the fields that it names.
 #[utoipa::path(patch, path = "/sessions/{id}", tag = "sessions", params(("id" = Uuid, Path), View),
     request_body = Patch,
     responses((status = 200, description = "The new state", body = session::State)))]
