@@ -1,5 +1,7 @@
 //! The figures of `docs/strategies.md`: `cargo bench --bench strategies -- [costs] [families] [forecast] [levelwise]`.
 
+mod common;
+
 use std::collections::BTreeMap;
 use std::time::Instant;
 
@@ -11,7 +13,7 @@ use hyperprobe::strategy::paper::cover_free::{CoverFree, Shape};
 use hyperprobe::strategy::paper::{Algorithm, Choice, DEFAULT_DELTA, Paper, Parameters};
 use hyperprobe::strategy::{Strategy, bounds};
 use itertools::Itertools;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 const DRAWS: u64 = 5;
@@ -44,13 +46,9 @@ fn mean_cost(
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let hidden = draw(&mut rng);
         let mut trial = Trial { budget: Some(GIVE_UP), ..Trial::new(rules.clone(), batch) };
-        let cost = trial.run(strategy(seed)?.as_mut(), |pool| match (hidden.reacts(pool), rules.noise) {
-            (reacts, None) => reacts,
-            (true, Some(noise)) => !rng.random_bool(noise.false_negative),
-            (false, Some(noise)) => rng.random_bool(noise.false_positive),
-        });
+        let cost = common::play(&mut trial, strategy(seed)?.as_mut(), &hidden, &mut rng);
         let cost = cost.ok().filter(|cost| cost.experiments < GIVE_UP)?;
-        assert!(rules.noise.is_some() || trial.edges() == hidden.edges_up_to(rules.depth));
+        assert!(rules.noise.is_some() || common::is_exact(&trial, &hidden));
         total = Cost { experiments: total.experiments + cost.experiments, rounds: total.rounds + cost.rounds };
     }
     Some((total.experiments as f64 / DRAWS as f64, total.rounds as f64 / DRAWS as f64))
