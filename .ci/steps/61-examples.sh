@@ -3,7 +3,7 @@
 source .ci/tools.sh
 need_packages curl jq gcc libc6-dev shellcheck
 need_python examples mypy==2.5.0
-mypy --strict --cache-dir target/mypy examples/lab_loop.py benches/files.py
+mypy --strict --cache-dir target/mypy examples/lab_loop.py benches/*.py
 shellcheck examples/*.sh
 
 cargo build --locked
