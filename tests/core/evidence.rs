@@ -1,0 +1,173 @@
+use hyperprobe::evidence::{Evidence, Observation, Proof, QueryId, Rules, Verdict};
+use hyperprobe::lattice::ItemSet;
+use hyperprobe::lattice::search::Work;
+use itertools::{Itertools, iproduct};
+use rand::seq::SliceRandom;
+
+use crate::history::{History, Lab, NOISE};
+use crate::reference::{maximal, random_target, rng, sets_where};
+
+const SEEDS: u64 = 300;
+
+fn listed(evidence: &Evidence) -> Vec<ItemSet> {
+    evidence.edges().iter().map(|edge| edge.items.clone()).sorted().collect()
+}
+
+fn unexplained(evidence: &Evidence) -> Vec<QueryId> {
+    evidence.unexplained().map(|answer| answer.query).sorted().collect()
+}
+
+fn every_set(history: &History) -> Vec<ItemSet> {
+    sets_where(history.rules.items, |_| true)
+}
+
+#[test]
+fn after_every_answer_the_edges_are_those_that_the_answers_prove() {
+    for (lab, seed) in iproduct!(Lab::EXACT, 0..SEEDS) {
+        let history = History::new(lab, seed);
+        let mut so_far = History { answers: Vec::new(), ..history.clone() };
+        let mut evidence = so_far.evidence();
+        for answer in history.answers {
+            so_far.answers.push(answer.clone());
+            evidence.record([answer]);
+            assert_eq!(listed(&evidence), so_far.edges(), "{lab:?} {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_edge_cites_answers_that_prove_it() {
+    for lab in Lab::all() {
+        let mut edges = 0;
+        for seed in 0..SEEDS {
+            let history = History::new(lab, seed);
+            let evidence = history.evidence();
+            assert!(evidence.edges().is_sorted_by_key(|edge| edge.confirmed_at), "{lab:?} {seed}");
+            for edge in evidence.edges() {
+                let (yes, no) = (history.query(edge.yes), edge.no.iter().map(|&no| history.query(no)).collect_vec());
+                assert!(yes.yes && yes.pool == edge.items && no.iter().all(|no| !no.yes), "{lab:?} {seed}");
+                for rest in edge.items.iter().map(|item| edge.items.without(item)) {
+                    assert!(no.iter().any(|no| history.settles(no, &rest)), "{lab:?} {seed}");
+                }
+                if lab == Lab::Noisy {
+                    assert!((NOISE.confidence..=1.0).contains(&edge.probability.unwrap()), "{seed}: {edge:?}");
+                } else {
+                    let last = edge.no.iter().copied().fold(edge.yes, QueryId::max);
+                    assert_eq!((evidence.answer(edge.confirmed_at).query, edge.probability), (last, None));
+                }
+                edges += 1;
+            }
+        }
+        assert!(edges > 50, "{lab:?} proved only {edges} edges");
+    }
+}
+
+#[test]
+fn a_yes_is_unexplained_until_it_holds_an_edge() {
+    for (lab, seed) in iproduct!(Lab::all(), 0..SEEDS) {
+        let history = History::new(lab, seed);
+        let evidence = history.evidence();
+        let edges = listed(&evidence);
+        let due = history.answers.iter().filter(|it| it.yes && !edges.iter().any(|edge| edge.is_subset(&it.pool)));
+        assert_eq!(unexplained(&evidence), due.map(|answer| answer.query).collect_vec(), "{lab:?} {seed}");
+    }
+}
+
+#[test]
+fn each_answer_that_clashes_is_paired_with_the_nearest_earlier_one() {
+    let mut clashes = 0;
+    for (lab, seed) in iproduct!(Lab::EXACT, 0..SEEDS) {
+        let history = History::new(lab, seed);
+        let gap = |a: &Observation, b: &Observation| {
+            (a.yes != b.yes && history.settles(a, &b.pool)).then(|| a.pool.len().abs_diff(b.pool.len()))
+        };
+        let nearest = |(at, answer): (usize, &Observation)| {
+            Some((answer.query, history.answers[..at].iter().filter_map(|earlier| gap(earlier, answer)).min()?))
+        };
+        let evidence = history.evidence();
+        let found = evidence.contradictions().iter().map(|clash| {
+            let (yes, no) = (history.query(clash.yes), history.query(clash.no));
+            assert!(yes.yes);
+            (clash.yes.max(clash.no), gap(yes, no).unwrap())
+        });
+        assert_eq!(found.collect_vec(), history.answers.iter().enumerate().filter_map(nearest).collect_vec());
+        clashes += evidence.contradictions().len();
+    }
+    assert!(clashes > 50);
+}
+
+#[test]
+fn a_pool_is_implied_when_the_answers_say_just_one_thing_of_it() {
+    for (lab, seed) in iproduct!(Lab::EXACT, 0..SEEDS) {
+        let history = History::new(lab, seed);
+        let (evidence, edges) = (history.evidence(), history.edges());
+        for set in every_set(&history) {
+            let (yes, no) = (history.says(true, &set), history.says(false, &set));
+            let barred = edges.iter().chain(history.rules.forbidden.sets()).any(|barrier| barrier.is_subset(&set));
+            assert_eq!((evidence.is_cleared(&set), evidence.is_open(&set)), (no, !no && !barred), "{lab:?} {seed}");
+            let implied = evidence.implied(&set);
+            assert_eq!(implied.as_ref().map(|implied| implied.0), (yes != no).then_some(yes), "{lab:?} {seed}");
+            if let Some((_, queries)) = implied {
+                let cited = history.query(queries.into_iter().exactly_one().unwrap());
+                assert!(cited.yes == yes && history.settles(cited, &set), "{lab:?} {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_order_of_arrival_changes_nothing() {
+    for (lab, seed) in iproduct!(Lab::all(), 0..SEEDS) {
+        let mut history = History::new(lab, seed);
+        let sets = every_set(&history);
+        let conclusions = |evidence: &Evidence| {
+            let verdicts = sets.iter().map(|set| (evidence.is_open(set), evidence.implied(set).map(|it| it.0)));
+            (listed(evidence), unexplained(evidence), evidence.contradictions().is_empty(), verdicts.collect_vec())
+        };
+        let at_once = history.evidence();
+        history.answers.shuffle(&mut rng(seed));
+        let mut piecemeal = Evidence::new(history.rules);
+        history.answers.chunks(3).for_each(|answers| piecemeal.record(answers.to_vec()));
+        assert_eq!(conclusions(&piecemeal), conclusions(&at_once), "{lab:?} {seed}");
+    }
+}
+
+#[test]
+fn the_two_borders_prove_a_hypergraph_and_no_answer_can_be_spared() {
+    for seed in 0..100 {
+        let hidden = random_target(&mut rng(seed), 7, 3, 4);
+        let borders = [hidden.edges.clone(), maximal(&sets_where(7, |set| !hidden.reacts(set)))].concat();
+        for spared in (0..borders.len()).map(Some).chain([None]) {
+            let mut evidence = Evidence::new(Rules::new(7, 7));
+            let pools = borders.iter().enumerate().filter(|&(at, _)| Some(at) != spared).map(|(_, pool)| pool.clone());
+            evidence.record((1..).zip(pools).map(|(query, pool)| Observation {
+                query,
+                yes: hidden.reacts(&pool),
+                pool,
+            }));
+            let verdict = Proof::default().advance(&evidence, &mut Work::unlimited());
+            assert_eq!(verdict == Ok(Verdict::Complete), spared.is_none(), "{seed}");
+            assert!(spared.is_some() || listed(&evidence) == hidden.edges_up_to(7), "{seed}");
+        }
+    }
+}
+
+#[test]
+fn under_noise_a_set_is_cleared_by_its_likelihood_ratio() {
+    let (p, q) = (NOISE.false_positive, NOISE.false_negative);
+    for seed in 0..SEEDS {
+        let history = History::new(Lab::Noisy, seed);
+        let evidence = history.evidence();
+        assert_eq!(evidence.contradictions(), []);
+        // A pool that reacts anyway says nothing of the sets inside it.
+        let reacts_anyway = |pool| matches!(evidence.implied(pool), Some((true, _)));
+        let telling = history.answers.iter().filter(|answer| !reacts_anyway(&answer.pool)).collect_vec();
+        let bar = evidence.bounds().unwrap().clear;
+        assert!((-bar).exp() * evidence.edges().len().max(1) as f64 <= (1.0 - NOISE.confidence) / 2.0 + 1e-12);
+        for set in every_set(&history) {
+            let around = telling.iter().filter(|answer| set.is_subset(&answer.pool));
+            let ratio: f64 = around.map(|answer| if answer.yes { (1.0 - q) / p } else { q / (1.0 - p) }).product();
+            assert_eq!(evidence.is_cleared(&set), ratio.ln() <= -bar, "{seed}: {set:?}");
+        }
+    }
+}
