@@ -93,8 +93,8 @@ fn every_robot_makes_the_pools_and_controls_at_equal_volumes() {
 fn a_mixture_that_has_since_been_forbidden_is_left_out() {
     let server = Server::start();
     let (path, _) = session(&server, json!({"wells": 96, "positives": ["H12"], "positive": ["café", "water"]}));
-    let change = json!({"forbid": [["café", "water"]], "plate": {"wells": 96}});
-    server.patch(&path, change).ok();
+    server.patch(&path, json!({"forbid": [["café", "water"]]})).refused(422, "plate.positive");
+    server.patch(&path, json!({"forbid": [["café", "water"]], "plate": {"positive": null}})).ok();
     let contents = run_echo(&worklist(&server, &path, "echo").expect(200).body);
     assert!(!contents.is_empty());
     assert!(contents.values().all(|sources| !(sources.contains_key("C7") && sources.contains_key("H11"))));
