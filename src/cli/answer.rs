@@ -7,8 +7,10 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::client::{Client, Query, Target};
+use super::client::Client;
 use super::output;
+use super::remote::Target;
+use super::state::Query;
 use crate::session;
 
 #[derive(clap::Args)]

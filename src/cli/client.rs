@@ -1,10 +1,11 @@
-//! The HTTP client, and the parts of the API's replies that the subcommands act on.
+//! The HTTP client.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -14,8 +15,9 @@ use ureq::{Agent, Body};
 use uuid::Uuid;
 
 use super::exit::Failure;
-use super::server::{self, Running};
-use crate::session::{Answer, Progress, Status, Warning};
+use super::server::Running;
+use super::state::State;
+use crate::session::{Answer, Status};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
@@ -27,113 +29,13 @@ const MAX_PAUSE_SECONDS: u64 = 30;
 /// The server itself waits a while for a plan before it replies.
 const POLL: Duration = Duration::from_millis(100);
 
-/// Which server to talk to, and how to print its replies.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Connection and output")]
-pub struct Remote {
-    /// The server's URL [default: the server on this machine]
-    #[arg(long, visible_alias = "url", env = "HYPERPROBE_URL", value_name = "URL")]
-    pub server: Option<String>,
-
-    /// A token [default: the admin token, if the server is on this machine]
-    #[arg(long, env = "HYPERPROBE_TOKEN", hide_env_values = true)]
-    token: Option<String>,
-
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-impl Remote {
-    pub fn connect(&self) -> Result<Client> {
-        let local = server::local_server();
-        let url = self.server.as_deref().unwrap_or(&local).trim_end_matches('/');
-        let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
-        let uri =
-            uri.ok_or_else(|| Failure::Usage(format!("--server: {url:?} is not like https://lab.example.org")))?;
-        // This machine's admin token must not travel to another.
-        let token = self.token.clone().or_else(|| (url == local || is_loopback(&uri)).then(server::local_token)?);
-        let no_token =
-            || Failure::Usage(format!("no token for {url} was found; set HYPERPROBE_TOKEN, or start the server"));
-        Ok(Client::new(url, token.ok_or_else(no_token)?.trim()))
-    }
-}
-
-fn is_loopback(uri: &Uri) -> bool {
-    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
-}
-
-/// One session on one server.
-#[derive(clap::Args)]
-pub struct Target {
-    /// The session's id, the first digits of it, or its name
-    session: String,
-    #[command(flatten)]
-    pub remote: Remote,
-}
-
-impl Target {
-    /// The client, and the session's path.
-    pub fn connect(&self) -> Result<(Client, String)> {
-        let client = self.remote.connect()?;
-        let path = client.find(&self.session)?;
-        Ok((client, path))
-    }
-}
-
-#[derive(Deserialize)]
-pub struct State {
-    pub id: Uuid,
-    pub status: Status,
-    #[serde(default)]
-    pub queries: Vec<Query>,
-    pub progress: Progress,
-    pub blocked: Option<Blocked>,
-    pub warnings: Vec<Warning>,
-}
-
-#[derive(Deserialize)]
-pub struct Query {
-    pub id: u32,
-    pub round: u32,
-    pub items: Vec<String>,
-    pub well: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Blocked {
-    pub detail: String,
-}
-
-impl State {
-    pub fn path(&self) -> String {
-        format!("/sessions/{}", self.id)
-    }
-
-    /// The status, with the reason if it is blocked.
-    pub fn standing(&self) -> String {
-        let status = status_word(self.status);
-        match &self.blocked {
-            Some(Blocked { detail }) => format!("{status}: {detail}"),
-            None => status,
-        }
-    }
-
-    pub fn require_complete(&self) -> Result<()> {
-        match self.status {
-            Status::Complete => Ok(()),
-            _ => bail!(Failure::Incomplete(format!("the session is {}", self.standing()))),
-        }
-    }
-}
-
-pub fn status_word(status: Status) -> String {
-    format!("{status:?}").to_lowercase()
-}
-
 /// The pairs of a query string. Those without a value are left out.
 pub type Parameters<'a> = &'a [(&'a str, Option<String>)];
+
+/// A choice as both the command line and the API spell it.
+pub fn word(choice: &impl ValueEnum) -> Option<String> {
+    choice.to_possible_value().map(|value| value.get_name().to_owned())
+}
 
 #[derive(Clone)]
 pub struct Client {
@@ -147,7 +49,7 @@ impl Client {
         Self::new(&server.url, &server.token)
     }
 
-    fn new(url: &str, token: &str) -> Self {
+    pub fn new(url: &str, token: &str) -> Self {
         #[expect(deprecated, reason = "ring is linked for PostgreSQL already, and needs no CMake to build")]
         let tls =
             TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
@@ -266,6 +168,11 @@ impl Client {
             tries += 1;
         }
     }
+}
+
+pub fn is_loopback(uri: &Uri) -> bool {
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 fn pause(response: &Response<Body>) -> Option<Duration> {

@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::client::Client;
+use super::lab::Lab;
 use super::output;
 use super::server::Running;
-use super::simulate::{Lab, cost, exhaustive};
 use crate::simulation::Hidden;
+use crate::strategy::bounds;
 
 const NAME: &str = "Demo: which mixtures change visibly?";
 const DEPTH: usize = 3;
@@ -86,7 +87,8 @@ impl Demo {
         let pause = |_: &_| std::thread::sleep(Duration::from_millis(self.pace));
         let state = Lab::new(&names, &hidden).play(client, state, |_| false, pause)?;
         output::print(false, &client.get(&format!("{}/hypergraph", state.path()), &[])?, |result| {
-            Ok([output::hypergraph(result)?, vec![cost(&state, exhaustive(names.len(), DEPTH))]].concat())
+            Ok([output::hypergraph(result)?, vec![output::cost(&state, bounds::exhaustive(names.len(), DEPTH))]]
+                .concat())
         })
     }
 }

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::client::{Client, Remote, Target};
+use super::client::{Client, word};
 use super::exit::Failure;
 use super::output;
-use super::sessions::word;
+use super::remote::{Remote, Target};
 use crate::formats::readings::DecimalMark;
 use crate::formats::results::Direction;
 use crate::formats::worklist::Format;

@@ -5,12 +5,16 @@ mod client;
 mod demo;
 mod exit;
 mod files;
+mod lab;
 mod output;
+mod remote;
 mod run;
 pub mod server;
 mod sessions;
 mod settings;
+mod signal;
 mod simulate;
+mod state;
 
 use std::process::ExitCode;
 

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::client::{Query, State};
+use super::state::{Query, State};
 use crate::session::{Progress, Warning};
 
 /// A file, or standard input for `-`.
@@ -74,6 +74,16 @@ pub fn progress(progress: &Progress) -> String {
     format!("{edges} from {answers} in {rounds}{}", depth.unwrap_or_default())
 }
 
+pub fn cost(state: &State, exhaustive: f64) -> String {
+    let shown = |number: f64| if number < 1e9 { format!("{number:.0}") } else { format!("{number:.1e}") };
+    let (experiments, rounds) = (state.progress.answered, count(state.progress.rounds, "round"));
+    format!(
+        "{} in {rounds}; testing every set on its own takes {}",
+        count(experiments, "experiment"),
+        shown(exhaustive)
+    )
+}
+
 pub fn state(reply: &Value) -> Result<Vec<String>> {
     /// A plate is for a worklist, not for the screen.
     const MAX_QUERIES: usize = 8;
@@ -100,6 +110,12 @@ pub struct Hypergraph {
     #[serde(default)]
     suspects: Vec<Edge>,
     unexplained: Vec<Value>,
+    untested: Untested,
+}
+
+#[derive(Deserialize)]
+struct Untested {
+    forbidden: Vec<Value>,
 }
 
 #[derive(Deserialize)]
@@ -114,8 +130,9 @@ pub fn hypergraph(reply: &Value) -> Result<Vec<String>> {
         let chance = edge.probability.map(|probability| format!("  ({:.1}%)", 100.0 * probability));
         format!("  {}{}", pool(&edge.items), chance.unwrap_or_default())
     };
+    let aside = if hypergraph.untested.forbidden.is_empty() { "" } else { ", forbidden mixtures aside" };
     let standing = match (hypergraph.complete, hypergraph.complete_up_to) {
-        (true, Some(depth @ 1..)) => format!("; there are no others of up to {}", count(depth, "item")),
+        (true, Some(depth @ 1..)) => format!("; there are no others of up to {}{aside}", count(depth, "item")),
         (true, _) => String::new(),
         (false, _) => " so far; the search is not complete".into(),
     };

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::client::{Remote, State, Target};
+use super::client::word;
 use super::exit::Failure;
 use super::output;
+use super::remote::{Remote, Target};
 use super::settings::{Settings, import, overlay};
+use super::state::State;
 use crate::formats::export::Format;
 use crate::session::Progress;
 
@@ -188,9 +189,4 @@ impl Change {
         let reply: Value = client.patch(&path, self.change.as_bytes())?;
         output::print(self.target.remote.json, &reply, output::state)
     }
-}
-
-/// A choice as both the command line and the API spell it.
-pub fn word(choice: &impl ValueEnum) -> Option<String> {
-    choice.to_possible_value().map(|value| value.get_name().to_owned())
 }

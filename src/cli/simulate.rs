@@ -1,22 +1,24 @@
-//! `simulate`: a lab that answers from a known hypergraph.
+//! `simulate`: what it costs to learn a hypergraph that is known.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::client::{Client, Remote, State};
+use super::client::Client;
 use super::exit::Failure;
+use super::lab::Lab;
 use super::output::{self, Hypergraph};
+use super::remote::Remote;
 use super::server::Running;
 use super::settings::Settings;
-use crate::lattice::{Item, ItemSet, choose};
-use crate::session::{MAX_ITEMS, Status};
+use crate::lattice::ItemSet;
+use crate::session::MAX_ITEMS;
 use crate::simulation::{Hidden, Instance, families};
+use crate::strategy::bounds;
 
 /// Drawing an edge compares it with all before it.
 const MAX_EDGES: u64 = 10_000;
@@ -96,7 +98,7 @@ impl Simulate {
             Hypergraph::deserialize(&result)?.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
         let missed = due.iter().filter(|edge| !found.contains(edge)).count();
         let wrong = found.iter().filter(|edge| !hidden.edges.contains(edge)).count();
-        let exhaustive = exhaustive(names.len(), depth);
+        let exhaustive = bounds::exhaustive(names.len(), depth);
         let report = json!({
             "id": state.id,
             "seed": body["seed"],
@@ -113,7 +115,7 @@ impl Simulate {
                 0 => format!("This is exactly the hidden hypergraph (seed {})", body["seed"]),
                 _ => format!("Against the hidden hypergraph: {missed} missed, {wrong} wrong (seed {})", body["seed"]),
             });
-            lines.push(cost(&state, exhaustive));
+            lines.push(output::cost(&state, exhaustive));
             Ok(lines)
         })?;
         state.require_complete()?;
@@ -147,56 +149,4 @@ fn load(path: &Path) -> Result<(Vec<String>, Hidden, Option<usize>)> {
         anyhow::Ok((instance.items, hidden, instance.max_edge_size))
     };
     read(output::read(path)?).with_context(|| path.display().to_string())
-}
-
-/// The number of sets of 1 to `depth` items.
-pub fn exhaustive(items: usize, depth: usize) -> f64 {
-    if depth == items { (items as f64).exp2() - 1.0 } else { (1..=depth).map(|size| choose(items, size).round()).sum() }
-}
-
-pub fn cost(state: &State, exhaustive: f64) -> String {
-    let shown = |number: f64| if number < 1e9 { format!("{number:.0}") } else { format!("{number:.1e}") };
-    let (experiments, rounds) = (state.progress.answered, output::count(state.progress.rounds, "round"));
-    format!(
-        "{} in {rounds}; testing every set on its own takes {}",
-        output::count(experiments, "experiment"),
-        shown(exhaustive)
-    )
-}
-
-pub struct Lab<'a> {
-    hidden: &'a Hidden,
-    positions: FxHashMap<&'a str, Item>,
-}
-
-impl<'a> Lab<'a> {
-    pub fn new(names: &'a [String], hidden: &'a Hidden) -> Self {
-        Self { hidden, positions: names.iter().map(String::as_str).zip(0..).collect() }
-    }
-
-    fn pool(&self, names: &[String]) -> ItemSet {
-        names.iter().filter_map(|name| self.positions.get(name.as_str()).copied()).collect()
-    }
-
-    /// Answers while there are queries. `slips` is given each true answer, and says whether to report the other.
-    pub fn play(
-        &self,
-        client: &Client,
-        mut state: State,
-        mut slips: impl FnMut(bool) -> bool,
-        mut before_round: impl FnMut(&State),
-    ) -> Result<State> {
-        loop {
-            state = client.settled(state)?;
-            if state.status != Status::Running {
-                return Ok(state);
-            }
-            before_round(&state);
-            let answers = state.queries.iter().map(|query| {
-                let truth = self.hidden.reacts(&self.pool(&query.items));
-                (query.id, (truth != slips(truth)).into())
-            });
-            state = client.answer(&state.path(), answers)?;
-        }
-    }
 }

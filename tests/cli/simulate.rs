@@ -23,7 +23,7 @@ fn every_family_is_learnt_exactly() {
 fn it_plays_batches_caps_noise_and_budgets() {
     let report =
         simulate("--items 20 --edges 2 --batch-size 16 --max-pool-size 6 --false-negative 0.05 --json", "").json();
-    assert_eq!((&report["exact"], report["exhaustive"].as_f64()), (&true.into(), Some(210.0)));
+    assert_eq!((&report["exact"], report["exhaustive"].as_f64()), (&true.into(), Some(211.0)));
     assert!(report["experiments"].as_u64() > report["rounds"].as_u64());
     assert!(report["hypergraph"]["edges"][0]["probability"].is_number());
     simulate("--items 20 --budget 5", "").fails(5, "blocked");
@@ -32,8 +32,17 @@ fn it_plays_batches_caps_noise_and_budgets() {
 #[test]
 fn it_reads_a_file_of_edges() {
     let text = simulate("-", r#"{"items": ["HCl", "water", "bleach"], "edges": [[0, 2]]}"#).ok();
-    assert!(text.contains("  HCl + bleach\n") && text.contains("on its own takes 6"), "{text}");
+    assert!(text.contains("  HCl + bleach\n") && text.contains("on its own takes 7"), "{text}");
     simulate("-", r#"{"items": ["HCl"], "edges": [[1]]}"#).fails(1, "count from 0");
+}
+
+#[test]
+fn a_result_does_not_speak_for_forbidden_mixtures() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("bans.json"), r#"{"forbidden": [["HCl", "bleach"]]}"#).unwrap();
+    let lab = r#"{"items": ["HCl", "water", "bleach"], "edges": [[0, 2]]}"#;
+    let text = finish(hyperprobe(folder.path()).args(["simulate", "-", "--settings", "bans.json"]), lab).ok();
+    assert!(text.starts_with("0 edges; there are no others of up to 2 items, forbidden mixtures aside\n"), "{text}");
 }
 
 #[test]

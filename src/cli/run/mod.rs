@@ -9,11 +9,14 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::client::{Client, Remote, State};
+use super::client::Client;
 use super::exit::Failure;
 use super::output;
+use super::remote::Remote;
 use super::server::Running;
 use super::settings::{Settings, import};
+use super::signal::interruption;
+use super::state::State;
 use crate::session::Status;
 use command::Command;
 
@@ -118,9 +121,10 @@ impl Run {
             self.answer_all(client, state).await
         };
         let outcome = runtime.block_on(async {
+            let interrupted = interruption()?;
             tokio::select! {
                 biased;
-                interrupted = interruption() => interrupted.and_then(|()| bail!(Failure::Interrupted)),
+                () = interrupted => bail!(Failure::Interrupted),
                 outcome = work => outcome,
             }
         });
@@ -171,20 +175,4 @@ async fn call<T: Send + 'static>(
 ) -> Result<T> {
     let client = client.clone();
     tokio::task::spawn_blocking(move || request(&client)).await?
-}
-
-/// Ctrl-C or SIGTERM.
-#[cfg(unix)]
-async fn interruption() -> Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    tokio::select! {
-        _ = interrupt.recv() => Ok(()),
-        _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[cfg(not(unix))]
-async fn interruption() -> Result<()> {
-    Ok(tokio::signal::ctrl_c().await?)
 }
