@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use rust_embed::Embed;
 
-use super::Problem;
+use super::{Problem, etag};
 use crate::service::Service;
 
 /// Only this server's own files run, and no string can become markup.
@@ -27,8 +27,6 @@ pub fn routes() -> Router<Service> {
 fn asset(name: &str, request: &HeaderMap) -> Result<Response, Problem> {
     let file = Assets::get(name).ok_or_else(|| Problem::not_found("the dashboard has no such file"))?;
     let tag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
-    // A proxy that compresses makes the tag weak, by a prefix.
-    let is_fresh = request.get(header::IF_NONE_MATCH).is_some_and(|seen| seen.as_bytes().ends_with(tag.as_bytes()));
     let headers = [
         (header::CONTENT_TYPE, file.metadata.mimetype()),
         (header::ETAG, &tag),
@@ -37,7 +35,7 @@ fn asset(name: &str, request: &HeaderMap) -> Result<Response, Problem> {
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::REFERRER_POLICY, "no-referrer"),
     ];
-    Ok(if is_fresh {
+    Ok(if etag::is_known(request, &tag) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else {
         (headers, file.data).into_response()

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::history::page_size;
 use super::{Reply, View};
-use crate::http::{Json, Operator, Path, Problem, Query, Retriable, Viewer};
+use crate::http::{Json, Operator, Path, Problem, Query, Retriable, Viewer, etag};
 use crate::service::{Filter, Listing, Service};
 use crate::session::{self, NewSession, Settings, Status};
 
@@ -117,13 +117,7 @@ pub async fn get_session(
 ) -> Result<Response, Problem> {
     let session = service.read(&caller, id).await?;
     let tag = format!("\"{}\"", session.version());
-    // A proxy that compresses the body weakens the tag.
-    let mut known = headers
-        .get_all(header::IF_NONE_MATCH)
-        .iter()
-        .filter_map(|tags| tags.to_str().ok())
-        .flat_map(|tags| tags.split(','));
-    let is_known = known.any(|known| ["*", &tag].contains(&known.trim().trim_start_matches("W/")));
+    let is_known = etag::is_known(&headers, &tag);
     let tag = HeaderValue::try_from(tag).map_err(Problem::internal)?;
     if is_known {
         return Ok((StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response());

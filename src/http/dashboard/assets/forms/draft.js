@@ -32,11 +32,8 @@ const toPercent = (share) => (share ? String(withoutRoundingError(100 * share)) 
 /** @param {Draft} draft */
 export const isNoisy = (draft) => Boolean(Number(draft.falseYes) || Number(draft.falseNo));
 
-/**
- * @param {Draft} draft
- * @param {Schemas["Plate"] | null} [plate] the plate so far, whose other settings are kept
- */
-export function toSettings(draft, plate) {
+/** @param {Draft} draft */
+export function toSettings(draft) {
   const rates = { false_positive: toShare(draft.falseYes), false_negative: toShare(draft.falseNo) };
   const controls = { blanks: wellList(draft.blanks), positives: wellList(draft.positives) };
   return {
@@ -45,7 +42,7 @@ export function toSettings(draft, plate) {
     max_pool_size: optional(draft.cap),
     budget: draft.budget ? { [draft.budgetUnit]: Number(draft.budget) } : null,
     plate: draft.wells
-      ? { ...plate, wells: Number(draft.wells), ...controls, volume_nl: optional(draft.volume) }
+      ? { wells: Number(draft.wells), ...controls, volume_nl: optional(draft.volume) }
       : null,
     batch_size: draft.wells ? undefined : Number(draft.batch),
     error_rates: isNoisy(draft) ? rates : null,
@@ -79,11 +76,10 @@ export function toDraft({ budget, plate, error_rates: rates, ...settings }) {
  * Only what the user changed, so that a colleague's change to another setting stands.
  * @param {Draft} before
  * @param {Draft} after
- * @param {Schemas["Plate"] | null} [plate]
  */
-export function toPatch(before, after, plate) {
-  const old = new Map(Object.entries(toSettings(before, plate)));
-  const settings = Object.entries(toSettings(after, plate));
+export function toPatch(before, after) {
+  const old = new Map(Object.entries(toSettings(before)));
+  const settings = Object.entries(toSettings(after));
   return Object.fromEntries(
     settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old.get(name))),
   );

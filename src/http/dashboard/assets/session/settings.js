@@ -27,7 +27,7 @@ function SettingsForm() {
   const [draft, setDraft] = useState(saved);
   const [wasSaved, setWasSaved] = useState(false);
   const { onSubmit, busy, error } = useAction();
-  const patch = toPatch(saved, draft, session.settings.plate);
+  const patch = toPatch(saved, draft);
   const isChanged = Object.keys(patch).length > 0;
 
   async function save() {
