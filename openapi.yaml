@@ -130,7 +130,9 @@ paths:
           type: string
       - name: separator
         in: query
-        description: What stands between the names in one cell. By default the first of `;`, `|`, `+`, `&` and `,` that occurs.
+        description: |-
+          What stands between the names in one cell. By default the first that occurs of `";"`, `"|"`, `" + "`, `" & "`,
+          `", "`, `"+"` and `","`.
         required: false
         schema:
           type: string

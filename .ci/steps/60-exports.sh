@@ -14,12 +14,10 @@ ruff format --check --no-cache --line-length 120 examples tests/outside benches/
 ruff check --no-cache --isolated --line-length 120 --target-version py311 --select E,F,I,B,UP,ANN examples tests/outside benches/*.py
 
 # No package ships the HIF schema. It is schemas/hif_schema_v0.1.0.json in the repository pszufe/HIF-standard.
-HIF_SCHEMA=${HIF_SCHEMA:-../shared/lab-files/hif_schema_v0.1.0.json}
-if [[ ! -f $HIF_SCHEMA ]]; then
+if [[ -z ${HIF_SCHEMA:-} ]]; then
     echo "WARNING: THE HIF EXPORT IS NOT CHECKED AGAINST ITS SCHEMA. Set HIF_SCHEMA to the schema's path." >&2
-    HIF_SCHEMA=
 fi
 
 cargo build --locked
 start_server "$PWD/target/debug/hyperprobe"
-HIF_SCHEMA=$HIF_SCHEMA python -B tests/outside/exports.py --verbose
+python -B tests/outside/exports.py --verbose

@@ -69,7 +69,8 @@ pub async fn import_items(
 pub struct ObservationOptions {
     /// The workbook's sheet, if several could hold the table.
     sheet: Option<String>,
-    /// What stands between the names in one cell. By default the first of `;`, `|`, `+`, `&` and `,` that occurs.
+    /// What stands between the names in one cell. By default the first that occurs of `";"`, `"|"`, `" + "`, `" & "`,
+    /// `", "`, `"+"` and `","`.
     separator: Option<String>,
 }
 

@@ -1,7 +1,6 @@
 //! A round's results from a file.
 
 use axum::extract::State;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
