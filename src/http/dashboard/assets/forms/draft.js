@@ -41,9 +41,7 @@ export function toSettings(draft) {
     max_edge_size: draft.depth === "any" ? draft.depth : Number(draft.depth),
     max_pool_size: optional(draft.cap),
     budget: draft.budget ? { [draft.budgetUnit]: Number(draft.budget) } : null,
-    plate: draft.wells
-      ? { wells: Number(draft.wells), ...controls, volume_nl: optional(draft.volume) }
-      : null,
+    plate: draft.wells ? { wells: Number(draft.wells), ...controls, volume_nl: optional(draft.volume) } : null,
     batch_size: draft.wells ? undefined : Number(draft.batch),
     error_rates: isNoisy(draft) ? rates : null,
     confidence: isNoisy(draft) ? toShare(draft.confidence) : undefined,
