@@ -5,15 +5,20 @@ use crate::lattice::ItemSet;
 
 impl Evidence {
     /// Draws the consequences of the newest answer, which is `member` of its side.
-    pub(super) fn deduce(&mut self, yes: bool, member: u32) {
+    /// True if it casts doubt on the edges that are listed.
+    pub(super) fn deduce(&mut self, yes: bool, member: u32) -> bool {
+        let clashes = self.contradictions.len();
+        let mut undercuts = false;
         let candidates: Vec<u32> = if yes {
             let pool = self.yes.pools.get(member);
             if let Some(no) = self.against(pool).iter().min_by_key(|&no| self.no.pools.get(no).len()) {
                 self.contradictions.push(Contradiction { yes: self.yes_query(member), no: self.no_query(no) });
             }
             if self.edges.iter().any(|edge| edge.items.is_subset(pool)) {
-                return;
+                return self.contradictions.len() > clashes;
             }
+            // With maskers, a part of an edge can react and yet contradict no answer.
+            undercuts = self.edges.iter().any(|edge| pool.is_subset(&edge.items));
             self.unexplained.push(member);
             vec![member]
         } else {
@@ -29,6 +34,7 @@ impl Evidence {
             self.unexplained.iter().copied().filter(lacks_one).collect()
         };
         self.confirm(candidates);
+        undercuts || self.contradictions.len() > clashes
     }
 
     /// A contradiction can undo proofs that stood before it.

@@ -103,7 +103,7 @@ impl Evidence {
 
     /// Adds answers. Under noise each call weighs all answers again, so pass many at once.
     pub fn record(&mut self, observations: impl IntoIterator<Item = Observation>) {
-        let clashes = self.contradictions.len();
+        let mut doubted = false;
         for Observation { query, pool, yes } in observations {
             let side = if yes { &mut self.yes } else { &mut self.no };
             let member = side.pools.len() as u32;
@@ -111,12 +111,12 @@ impl Evidence {
             side.positions.push(self.arrivals.len());
             self.arrivals.push((query, yes, member));
             if self.rules.noise.is_none() {
-                self.deduce(yes, member);
+                doubted |= self.deduce(yes, member);
             }
         }
         if let Some(noise) = self.rules.noise {
             self.weigh(noise);
-        } else if self.contradictions.len() > clashes {
+        } else if doubted {
             self.confirm_afresh();
         }
     }

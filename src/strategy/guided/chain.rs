@@ -6,11 +6,13 @@
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::Random;
+use super::{Random, pick};
 use crate::lattice::ItemSet;
 
 /// How much an explained yes gains in log-likelihood when answers are exact: enough to outweigh any prior.
 const CERTAIN: f64 = 120.0;
+/// A group whose log-weight is this far below the best is never drawn.
+const NEGLIGIBLE: f64 = 16.0;
 /// Remembered choices are dropped when they hold more entries than this.
 const MOST_REMEMBERED: usize = 2_000_000;
 
@@ -29,6 +31,7 @@ struct Choices {
 
 pub struct Chain {
     pub groups: Vec<Group>,
+    ln_masses: Vec<f64>,
     /// The groups of the present edges.
     pub edges: Vec<u32>,
     /// For each yes-pool, the groups in it and the number of present edges in it.
@@ -51,6 +54,7 @@ impl Chain {
         }
         let unexplained = (0..).zip(&inside).filter(|(_, groups)| !groups.is_empty()).map(|(pool, _)| pool).collect();
         Self {
+            ln_masses: groups.iter().map(|group| group.mass.ln()).collect(),
             groups,
             edges: Vec::new(),
             inside,
@@ -66,6 +70,7 @@ impl Chain {
     /// Multiplies the mass of each size by its factor.
     pub fn rescale(&mut self, factors: &[f64]) {
         self.groups.iter_mut().for_each(|group| group.mass *= factors[group.size - 1]);
+        self.ln_masses = self.groups.iter().map(|group| group.mass.ln()).collect();
         self.forget();
     }
 
@@ -131,30 +136,31 @@ impl Chain {
             self.remembered.insert(self.unexplained.clone(), choices);
         }
         let Choices { groups, ln_total } = &self.remembered[&self.unexplained];
-        let mark = rng.random::<f64>() * groups[groups.len() - 1].1;
-        (groups[groups.partition_point(|&(_, total)| total < mark).min(groups.len() - 1)].0, *ln_total)
+        (pick(groups, rng), *ln_total)
     }
 
     fn choices(&mut self) -> Choices {
         // With exact answers the new edge must explain every pool, so the pool with the fewest groups has them all.
         let fewest = self.unexplained.iter().map(|pool| &self.inside[pool as usize]).min_by_key(|groups| groups.len());
-        let explained = |group: u32| (group, self.groups[group as usize].pools.common(&self.unexplained));
-        let counts: Vec<(u32, usize)> = match fewest.filter(|_| self.gain.is_none()) {
-            Some(groups) => groups.iter().copied().map(explained).collect(),
-            None => (0..self.groups.len() as u32).map(explained).collect(),
-        };
-        self.steps += counts.len();
         let gain = self.gain.unwrap_or(CERTAIN);
-        let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(0);
-        // Groups that explain far fewer pools than the best weigh nothing.
-        let factors: Vec<f64> =
-            (0..=most).map(|short| (-gain * short as f64).exp()).take_while(|&factor| factor > 1e-12).collect();
+        let weigh = |group: u32| {
+            let explained = self.groups[group as usize].pools.common(&self.unexplained);
+            (group, self.ln_masses[group as usize] + gain * explained as f64)
+        };
+        let mut groups: Vec<(u32, f64)> = match fewest.filter(|_| self.gain.is_none()) {
+            Some(groups) => groups.iter().copied().map(weigh).collect(),
+            None => (0..self.groups.len() as u32).map(weigh).collect(),
+        };
+        self.steps += groups.len();
+        let most = groups.iter().fold(f64::MIN, |most, &(_, ln_weight)| most.max(ln_weight));
+        groups.retain(|&(_, ln_weight)| ln_weight > most - NEGLIGIBLE);
         let mut total = 0.0;
-        let weighed = counts.into_iter().filter_map(|(group, count)| {
-            total += self.groups[group as usize].mass * factors.get(most - count)?;
-            Some((group, total))
-        });
-        Choices { groups: weighed.collect(), ln_total: total.ln() + gain * most as f64 }
+        for (_, weight) in &mut groups {
+            total += (*weight - most).exp();
+            *weight = total;
+        }
+        groups.shrink_to_fit();
+        Choices { groups, ln_total: total.ln() + most }
     }
 
     fn forget(&mut self) {

@@ -7,6 +7,9 @@ use super::{Members, Random};
 use crate::evidence::Evidence;
 use crate::lattice::{Item, ItemSet};
 
+/// The no-pools that may guide the first items of a draw. The last item is checked against all of them.
+const MOST_GUIDES: usize = 384;
+
 /// Draws open sets inside one pool.
 ///
 /// A draw follows one random path of the search for open sets: reach outside the tightest no-pool that still holds
@@ -26,7 +29,8 @@ impl<'a> Region<'a> {
         for barrier in evidence.barriers().sets().iter().filter(|barrier| barrier.first() == barrier.last()) {
             allowed.subtract(barrier);
         }
-        let mut pools: Vec<_> = evidence.no_pools().sets().iter().map(|no| (no.common(&allowed), no)).collect();
+        let newest = evidence.no_pools().sets().iter().rev().take(MOST_GUIDES);
+        let mut pools: Vec<_> = newest.map(|no| (no.common(&allowed), no)).collect();
         pools.retain(|&(common, _)| common > 0);
         pools.sort_by_key(|&(common, _)| std::cmp::Reverse(common));
         let survival = evidence.bounds().map_or(0.0, |bounds| (-bounds.no).exp());

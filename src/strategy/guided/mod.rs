@@ -4,6 +4,8 @@
 
 mod chain;
 mod draw;
+mod effort;
+mod features;
 mod model;
 mod order;
 mod outlook;
@@ -11,19 +13,22 @@ mod pack;
 mod plate;
 mod posterior;
 mod prior;
+mod regression;
 mod single;
 mod structure;
 mod worlds;
+mod worth;
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use smallvec::SmallVec;
 
 use super::{Halt, Outlook, Proposal, Request, Strategy};
 use crate::evidence::{Evidence, Proof};
 use crate::lattice::search::Cancel;
 use crate::lattice::{Item, ItemSet};
+use effort::Effort;
 use model::Model;
-use posterior::{Effort, Posterior};
+use posterior::Posterior;
 
 /// The items of a small set, in rising order.
 type Members = SmallVec<[Item; 4]>;
@@ -57,20 +62,16 @@ impl Guided {
         let mut rng = Random::seed_from_u64(self.seed);
         rng.set_stream((evidence.len() + request.pending.len()) as u64);
         let witness = request.proof.witnesses(evidence).next();
-        let is_plate = request.count > 1 || !request.pending.is_empty();
         self.sizes = self.sizes.max(first_sizes(evidence, witness));
         loop {
+            let effort = Effort::new(request, self.sizes);
             let model = match &mut self.model {
                 Some(model) if model.layers.len() == self.sizes => model,
-                slot => slot.insert(Model::new(
-                    evidence,
-                    &expected_edges(rules.depth, self.sizes),
-                    most_listed(request.count),
-                )),
+                slot => slot.insert(Model::new(evidence, &expected_edges(rules.depth, self.sizes), effort.most_listed)),
             };
             model.catch_up(evidence, &mut rng, request.cancel)?;
             witness.into_iter().for_each(|witness| model.admit(witness, &mut rng, request.cancel));
-            let posterior = Posterior::new(model, evidence, depth, effort(evidence, request.count, is_plate), &mut rng);
+            let posterior = Posterior::new(model, evidence, depth, effort, &mut rng);
             let most =
                 if rules.depth <= DEEPEST_AT_ONCE { rules.depth + LARGER_SIZES } else { rules.depth }.min(rules.items);
             if self.sizes >= most || !posterior.needs_larger_edges() {
@@ -85,8 +86,11 @@ impl Strategy for Guided {
     fn propose(&mut self, request: &Request<'_>) -> Result<Proposal, Halt> {
         let (evidence, rules) = (request.evidence, request.evidence.rules());
         let witness = request.proof.witnesses(evidence).next();
-        if request.pending.is_empty() && blank_is_suspect(evidence) {
-            return Ok(vec![ItemSet::new()].into());
+        let blank: Vec<ItemSet> =
+            (request.pending.is_empty() && blank_is_suspect(evidence)).then(ItemSet::new).into_iter().collect();
+        let count = request.count - blank.len();
+        if count == 0 {
+            return Ok(blank.into());
         }
         let mut depth = rules.depth;
         if let Some((after, witness)) = request.budget_after.zip(witness) {
@@ -96,29 +100,22 @@ impl Strategy for Guided {
             }
         }
         let (mut pools, outlook) = self.believe(request, depth, |posterior, rng| {
-            let pools = if request.count == 1 && request.pending.is_empty() {
-                single::plan(posterior, rng).into_iter().collect()
+            let pools = if effort::is_plate(request) {
+                plate::plan(posterior, &Request { count, ..*request }, rng)
             } else {
-                plate::plan(
-                    posterior,
-                    request.pending,
-                    request.count,
-                    request.budget_after == Some(0),
-                    request.cancel,
-                    rng,
-                )
+                single::plan(posterior, rng).into_iter().collect()
             };
             (pools, outlook::describe(posterior, rng))
         })?;
         if request.cancel.is_raised() {
             return Err(Halt::Cancelled);
         }
-        pools.retain(|pool| rules.allows(pool) && evidence.implied(pool).is_none());
+        pools.extend(blank);
+        let is_useful = |pool: &ItemSet| rules.allows(pool) && evidence.implied(pool).is_none();
+        pools.retain(is_useful);
         if pools.is_empty() && request.pending.is_empty() {
-            if 0.0f64 > 0.0 {
-                eprintln!("fallback");
-            }
-            pools.extend(witness.and_then(|witness| towards_proof(evidence, witness)));
+            // When the model has nothing to offer, a smallest open set on its own always makes progress.
+            pools.extend(witness.cloned().filter(is_useful));
         }
         Ok(Proposal { pools, outlook: Some(outlook) })
     }
@@ -133,14 +130,13 @@ pub fn outlook(evidence: &Evidence, seed: u64) -> Outlook {
 
 /// When nearly everything reacts, the blank may too.
 fn blank_is_suspect(evidence: &Evidence) -> bool {
-    evidence.yes_pools().len() >= 6 + 2 * evidence.no_pools().len() && evidence.implied(&ItemSet::new()).is_none()
+    let was_inert = || evidence.no_pools().sets().iter().any(ItemSet::is_empty);
+    evidence.yes_pools().len() >= 6 + 4 * evidence.no_pools().len()
+        && evidence.implied(&ItemSet::new()).is_none()
+        && !was_inert()
 }
 
-/// When the model has nothing to offer, a smallest open set on its own always makes progress.
-fn towards_proof(evidence: &Evidence, witness: &ItemSet) -> Option<ItemSet> {
-    Some(witness.clone()).filter(|pool| evidence.rules().allows(pool) && evidence.implied(pool).is_none())
-}
-
+/// The sizes to model before any yes-pool calls for larger ones.
 fn first_sizes(evidence: &Evidence, witness: Option<&ItemSet>) -> usize {
     let depth = evidence.rules().depth;
     if depth <= DEEPEST_AT_ONCE {
@@ -153,28 +149,19 @@ fn first_sizes(evidence: &Evidence, witness: Option<&ItemSet>) -> usize {
 /// The first guess at the number of edges of each size. Whoever chose the depth expects edges of that size.
 fn expected_edges(depth: usize, sizes: usize) -> Vec<f64> {
     let expected = |size: usize| match size {
-        _ if depth > DEEPEST_AT_ONCE => 8.0 / (1.0 + (size as f64 - 2.0).powi(2)) / 2.0,
+        _ if depth > DEEPEST_AT_ONCE => 4.0 / (1.0 + (size as f64 - 2.0).abs()),
         _ if size > depth => 2.0,
-        _ if size == depth => 8.0f64,
-        _ => 1.0f64 / ((depth - 1) as f64).sqrt(),
+        _ if size == depth => 8.0,
+        _ => 1.0 / ((depth - 1) as f64).sqrt(),
     };
     (1..=sizes).map(expected).collect()
 }
 
-fn most_listed(count: usize) -> usize {
-    5000 * count.clamp(1, 32)
-}
-
-/// Effort grows with the edges found: a rich hypergraph takes many experiments, and repays a closer look.
-fn effort(evidence: &Evidence, count: usize, is_plate: bool) -> Effort {
-    let richness = (1 + evidence.edges().len() / 12).min(6);
-    let pack_steps = 40_000 * richness * if evidence.rules().cap < evidence.rules().items { 4 } else { 1 };
-    if is_plate {
-        let worlds = (8 * count).clamp(512, 1536).next_multiple_of(64);
-        Effort { worlds, draws: 4096, chain_steps: 500_000 * count.min(200), pack_steps, pack_sets: 4096 }
-    } else {
-        Effort { worlds: 256, draws: 400, chain_steps: 300_000 * richness, pack_steps, pack_sets: 1024 * richness }
-    }
+/// Draws an entry, given the running totals of the weights.
+fn pick(totals: &[(u32, f64)], rng: &mut Random) -> u32 {
+    let last = totals.len() - 1;
+    let mark = rng.random::<f64>() * totals[last].1;
+    totals[totals.partition_point(|&(_, total)| total < mark).min(last)].0
 }
 
 /// The entropy in bits of an answer with this chance.

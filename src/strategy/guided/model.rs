@@ -6,7 +6,7 @@ use rand::RngExt;
 use rustc_hash::FxHashSet;
 
 use super::draw::Region;
-use super::prior::{Example, Prior};
+use super::prior::Prior;
 use super::structure::Structure;
 use super::{Members, Random};
 use crate::evidence::{Evidence, Observation, OpenSets, Reach};
@@ -16,10 +16,13 @@ use crate::strategy::Halt;
 
 /// The most steps spent on listing the open sets of one size.
 const LISTING_STEPS: u64 = 30_000_000;
+const MOST_LISTED: usize = 60_000;
 /// Cleared sets kept as examples for each no and size.
 const EXAMPLES: usize = 12;
 /// Under noise the evidence weighs all answers anew each time, so a backlog is taken in this many at once.
 const NOISY_STRIDE: usize = 8;
+/// Weights recomputed for each answer, beside those that matter most.
+const REFRESHED: usize = 5000;
 
 /// An open set.
 #[derive(Clone, Debug)]
@@ -62,7 +65,6 @@ pub struct Model {
     edges: FxHashSet<Members>,
     /// Edges confirmed since the weights were last refreshed.
     fresh: Vec<Members>,
-    unfitted: usize,
     most_listed: usize,
 }
 
@@ -76,7 +78,6 @@ impl Model {
             structure: Structure::new(rules.items),
             edges: FxHashSet::default(),
             fresh: Vec::new(),
-            unfitted: 0,
             most_listed,
         }
     }
@@ -96,11 +97,7 @@ impl Model {
             self.take_in(answers.collect(), rng);
             self.list(rng, cancel);
             // A backlog needs the weights only to pick examples, so it can do with older ones.
-            let left = evidence.len() - self.past.len();
-            if self.unfitted > self.prior.examples() / 1000 + left.min(self.past.len() / 4) {
-                self.prior.fit(rng);
-                self.unfitted = 0;
-            }
+            self.prior.fit(if self.past.len() < evidence.len() { 0.2 } else { 0.01 }, rng);
         }
         self.refresh(backlog);
         Ok(())
@@ -126,7 +123,7 @@ impl Model {
     }
 
     fn intensity(&self, members: &[Item]) -> f64 {
-        let ln_odds = self.prior.ln_odds(members.len(), &self.structure.features(members));
+        let ln_odds = self.prior.ln_odds(members.len(), &self.structure.features(members, &self.past));
         (ln_odds.min(5.0).exp() * self.survival(members)).ln_1p()
     }
 
@@ -140,11 +137,12 @@ impl Model {
         let no_pools: Vec<ItemSet> =
             answers.iter().filter(|answer| !answer.yes).map(|answer| answer.pool.clone()).collect();
         let noisy = self.past.rules().noise.is_some();
-        self.unfitted += answers.len();
         for pool in &no_pools {
             self.learn_from_no(pool, rng);
         }
-        let known = if noisy { 0 } else { self.past.edges().len() };
+        // Only with plain evidence do new edges always come last in its list.
+        let is_plain = !noisy && self.past.rules().maskers.is_empty() && self.past.contradictions().is_empty();
+        let known = if is_plain { self.past.edges().len() } else { 0 };
         self.past.record(answers);
         for pool in &no_pools {
             self.structure.add_no(pool);
@@ -162,7 +160,7 @@ impl Model {
     }
 
     fn learn_from_no(&mut self, pool: &ItemSet, rng: &mut Random) {
-        self.structure.settle();
+        self.structure.settle(&self.past);
         let mut region = None;
         for size in 1..=self.layers.len().min(pool.len()) {
             let mut cleared = match &self.layers[size - 1].listed {
@@ -188,18 +186,18 @@ impl Model {
                 credit += chance;
                 if credit >= 1.0 {
                     credit -= 1.0;
-                    let features = self.structure.features(&candidate.members);
-                    self.prior.add(Example { size, features, copies: candidate.copies / chance, is_edge: false });
+                    let features = self.structure.features(&candidate.members, &self.past);
+                    self.prior.add(size, features, candidate.copies / chance, false);
                 }
             }
         }
     }
 
     fn learn_from_edge(&mut self, edge: Members) {
-        self.structure.settle();
+        self.structure.settle(&self.past);
         if edge.len() <= self.layers.len() {
             let size = edge.len();
-            self.prior.add(Example { size, features: self.structure.features(&edge), copies: 1.0, is_edge: true });
+            self.prior.add(size, self.structure.features(&edge, &self.past), 1.0, true);
             self.structure.expose(&edge, self.prior.plain_chance(size) as f32);
         }
         self.structure.add_edge(&edge, &self.past);
@@ -220,13 +218,14 @@ impl Model {
             }
             layer.next_try = answers + 2 + answers / 32;
             let region = region.get_or_insert_with(|| Region::new(&self.past, &ItemSet::full(rules.items)));
-            let most = self.most_listed * (1 + self.edges.len().min(200) / 40);
+            // The more edges there are, the more their few likely neighbours matter, which a sample would miss.
+            let most = (self.most_listed * self.edges.len().saturating_sub(10)).min(MOST_LISTED).max(self.most_listed);
             if region.sample(size, 64, rng).iter().map(|(_, copies)| copies).sum::<f64>() > most as f64 {
                 continue;
             }
             layer.next_try = answers + 4 + answers / 8;
             if let Some(sets) = all_open(&self.past, size, 2 * most, cancel) {
-                self.structure.settle();
+                self.structure.settle(&self.past);
                 self.layers[size - 1].listed =
                     Some(sets.into_iter().map(|members| self.candidate(members, 1.0)).collect());
             }
@@ -235,10 +234,10 @@ impl Model {
 
     /// Recomputes the weights that matter most, and as many of the others as `answers` new answers pay for.
     fn refresh(&mut self, answers: usize) {
-        self.structure.settle();
+        self.structure.settle(&self.past);
         let fresh = std::mem::take(&mut self.fresh);
         let noisy = self.past.rules().noise.is_some();
-        let quota = if noisy || fresh.len() > 8 { usize::MAX } else { answers * 5000 };
+        let quota = if noisy || fresh.len() > 8 { usize::MAX } else { answers * REFRESHED };
         for at in 0..self.layers.len() {
             let Some(mut listed) = self.layers[at].listed.take() else { continue };
             let (start, count) = (self.layers[at].cursor, listed.len());

@@ -13,6 +13,9 @@ use crate::lattice::{Item, ItemSet};
 /// Larger yes-pools are too unlikely to be rebuilt by chance to be worth the search's time.
 const LARGEST_AVOIDED: usize = 64;
 
+/// Fitting a pool closely to a mere sample of the open sets gains little.
+const SAMPLE_STEPS: usize = 120_000;
+
 /// Items of which every prefix may be tested and holds no yes-pool.
 pub struct Order {
     pub items: Vec<Item>,
@@ -44,9 +47,9 @@ impl Order {
     }
 
     /// The best pool around `core` for sets with these values, the most useful items first.
-    pub fn packed<'a>(
+    pub fn packed(
         posterior: &Posterior<'_>,
-        valued: &[(&'a Candidate, f64)],
+        valued: &[(&Candidate, f64)],
         core: &ItemSet,
         aim: Aim,
         steps: usize,
@@ -59,6 +62,7 @@ impl Order {
             .filter(|set| set.len() <= LARGEST_AVOIDED)
             .collect::<Vec<_>>();
         let loads = thinned(posterior, valued, rng);
+        let steps = if posterior.lists_all() { steps } else { steps.min(SAMPLE_STEPS) };
         let is_whole = loads.len() == valued.len() && posterior.lists_all();
         let sets = loads.into_iter().chain(barred.iter().map(|set| (&set[..], Load::BARRED)));
         let packed = Packer::new(rules.items, rules.cap, sets.map(|(set, load)| (set.iter().copied(), load)), rng)
@@ -139,7 +143,7 @@ fn thinned<'a>(
         credit += chance;
         (credit >= 1.0).then(|| {
             credit -= 1.0;
-            let (mass, stray) = if posterior.is_small(set) { (set.mass(), 0.0) } else { (0.0, set.mass()) };
+            let (mass, stray) = if value > 0.0 { (set.mass(), 0.0) } else { (0.0, set.mass()) };
             (&set.members[..], Load { value: value / chance, mass: mass / chance, stray: stray / chance, barred: 0.0 })
         })
     };

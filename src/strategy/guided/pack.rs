@@ -6,6 +6,9 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::{Random, entropy};
 use crate::lattice::{Item, ItemSet};
 
+/// The loss of score that the search accepts at first, on average. It falls to nothing by the end.
+const HEAT: f64 = 0.06;
+
 /// What a pool gains and risks by holding a set.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Load {
@@ -144,7 +147,7 @@ impl Packer {
                 self.improve(aim);
             }
             let new = if fits { aim.score(&self.load) } else { f64::NEG_INFINITY };
-            let heat = 0.03f64 * end.saturating_sub(self.steps) as f64 / steps as f64;
+            let heat = HEAT * end.saturating_sub(self.steps) as f64 / steps as f64;
             if fits && new >= score + heat * rng.random::<f64>().ln() {
                 score = new;
                 if score > best_score {
@@ -225,6 +228,7 @@ impl Packer {
     fn improve(&mut self, aim: Aim) {
         loop {
             let (slopes, score) = (aim.slopes(&self.load), aim.score(&self.load));
+            let bend = 0.3 * (aim.curiosity + 1.0) / (self.load.mass + 0.1).powi(2);
             let mut best: [Option<(Item, f64)>; 2] = [None; 2];
             for &item in &self.live {
                 let (swing, held) = (&self.swing[item as usize], self.held[item as usize]);
@@ -233,12 +237,7 @@ impl Packer {
                     continue;
                 }
                 // An item whose mass alone would overshoot must not hide the ones that fit.
-                let gain = if held {
-                    -dot(&slopes, swing)
-                } else {
-                    dot(&slopes, swing)
-                        - (aim.curiosity + 1.0) * swing.mass.powi(2) / (self.load.mass + 0.1).powi(2) * 0.3
-                };
+                let gain = if held { -dot(&slopes, swing) } else { dot(&slopes, swing) - bend * swing.mass.powi(2) };
                 let best = &mut best[usize::from(held)];
                 if best.is_none_or(|(_, most)| gain > most) {
                     *best = Some((item, gain));

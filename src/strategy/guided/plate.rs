@@ -1,9 +1,11 @@
 //! Chooses a round of queries: tests of suspects, wells that tell different things, and what it takes to finish.
 
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::Random;
+use super::effort::is_capped;
 use super::model::Candidate;
 use super::order::Order;
 use super::pack::Aim;
@@ -11,9 +13,24 @@ use super::posterior::Posterior;
 use super::worlds::{Novelty, Worlds};
 use crate::lattice::ItemSet;
 use crate::lattice::search::Cancel;
+use crate::strategy::Request;
 
 /// The worlds in which the state of every open set is followed through the round.
 const FOLLOWED: usize = 64;
+/// A suspect with this chance gets a well of its own.
+const WORTH_TESTING: f64 = 0.25;
+/// Pools that are searched for side by side, for each well.
+const TRIES: usize = 2;
+/// The first round is planned as if edges were this many times denser than the first guess.
+const FIRST_EXCESS: f64 = 2.2;
+/// Wells lean towards a no, which clears sets at once, where a yes has yet to be traced.
+const LEAN: f64 = 0.82;
+/// A well must add this much unexplained variance, of at most a quarter.
+const LEAST_NOVELTY: f64 = 0.08;
+/// The chance of finishing from which a round tries to.
+const LEAST_HOPE: f64 = 0.15;
+/// About how many more wells it takes to finish the proof in the worlds where it still lacks some.
+const WELLS_TO_FINISH: f64 = 3.0;
 
 /// For each followed world, the no answers that a set still needs.
 type Needs = [u8; FOLLOWED];
@@ -27,21 +44,29 @@ pub struct Plate<'a> {
     needs: Vec<Needs>,
     /// The pending pools, then the chosen ones.
     wells: Vec<ItemSet>,
+    /// The most wells, which is also what saving a round is taken to be worth.
     capacity: usize,
-    /// The wells that it is worth spending to save a round.
-    round_price: f64,
     cancel: &'a Cancel,
 }
 
-/// At most `count` pools to test beside the `pending` ones. In the `last` round only a direct test can confirm an edge.
-pub fn plan(
-    posterior: &Posterior<'_>,
-    pending: &[ItemSet],
-    count: usize,
-    last: bool,
-    cancel: &Cancel,
-    rng: &mut Random,
-) -> Vec<ItemSet> {
+/// The pools to test beside the pending ones.
+pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) -> Vec<ItemSet> {
+    let mut wells = request.pending.to_vec();
+    let capacity = wells.len() + request.count;
+    loop {
+        let before = wells.len();
+        wells = fill(posterior, request, wells, rng);
+        // Small pools soon cover a sample of the open sets, while most of those are left.
+        let only_sampled = is_capped(posterior.evidence) && !posterior.lists_all();
+        if !only_sampled || wells.len() == before || wells.len() == capacity || request.cancel.is_raised() {
+            return wells.split_off(request.pending.len());
+        }
+    }
+}
+
+/// Adds to `wells`, going by one sample of the open sets.
+fn fill(posterior: &Posterior<'_>, request: &Request<'_>, wells: Vec<ItemSet>, rng: &mut Random) -> Vec<ItemSet> {
+    let capacity = request.pending.len() + request.count;
     let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
     let worlds = Worlds::new(posterior, rng);
     let sets = posterior.valued(&drawn);
@@ -52,20 +77,22 @@ pub fn plan(
         worlds,
         sets,
         wells: Vec::new(),
-        capacity: pending.len() + count,
-        round_price: count as f64 * 1.0f64,
-        cancel,
+        capacity,
+        cancel: request.cancel,
     };
-    pending.iter().for_each(|pool| plate.add(pool.clone(), rng));
+    wells.into_iter().for_each(|pool| plate.add(pool, rng));
     let suspects = posterior.suspects(0.002);
-    let likely = suspects.partition_point(|&(_, chance)| chance >= if last { 0.1 } else { 0.35f64 });
+    // In the last round of a budget, only a direct test can still confirm an edge.
+    let least = if request.budget_after == Some(0) { 0.05 } else { WORTH_TESTING };
+    let likely = suspects.partition_point(|&(_, chance)| chance >= least);
     plate.test(&suspects[..likely], rng);
+    plate.gauge(rng);
     plate.inform(rng);
     let (more, finishing) = plate.worth_testing(&suspects, likely);
     plate.cover(finishing, more, rng);
     plate.test(&suspects[likely..likely + more], rng);
     plate.insure(&suspects[..likely], rng);
-    plate.wells.split_off(pending.len())
+    plate.wells
 }
 
 fn first_needs(posterior: &Posterior<'_>, sets: &[(&Candidate, f64)], worlds: &Worlds) -> Vec<Needs> {
@@ -117,7 +144,7 @@ impl Plate<'_> {
     fn test(&mut self, suspects: &[(ItemSet, f64)], rng: &mut Random) {
         for (set, chance) in suspects {
             let needed = self.posterior.tests_needed(set);
-            let wanted = if *chance > 0.6f64 { needed } else { needed.min(1) };
+            let wanted = if *chance > 0.6 { needed } else { needed.min(1) };
             for _ in self.wells.iter().filter(|well| *well == set).count()..wanted {
                 if self.room() > 0 {
                     self.add(set.clone(), rng);
@@ -129,7 +156,7 @@ impl Plate<'_> {
     /// Under noise, spare wells repeat the direct tests, so that one false no does not cost a round.
     fn insure(&mut self, suspects: &[(ItemSet, f64)], rng: &mut Random) {
         let Some(noise) = self.posterior.evidence.rules().noise else { return };
-        let repeats = if noise.false_negative * self.round_price > 1.0 { 2 } else { 0 };
+        let repeats = if noise.false_negative * self.capacity as f64 > 1.0 { 2 } else { 0 };
         for (set, _) in std::iter::repeat_n(suspects, repeats).flatten() {
             if self.room() > 0 && self.posterior.tests_needed(set) > 0 {
                 self.add(set.clone(), rng);
@@ -157,23 +184,65 @@ impl Plate<'_> {
         seeds.into_par_iter().map(search).collect()
     }
 
+    /// The chance of a yes to aim at: less than one half if the last wells reacted more often than was meant.
+    fn goal(&self) -> f64 {
+        let evidence = self.posterior.evidence;
+        let pooled = evidence
+            .answers()
+            .rev()
+            .take(self.capacity.max(48))
+            .filter(|answer| answer.pool.len() > self.posterior.depth);
+        let (no, all) = pooled.fold((3.0f64, 6.0), |(no, all), answer| (no + f64::from(!answer.yes), all + 1.0));
+        // Pools that are too large tell less than pools that are too small, so with nothing to go by, aim low.
+        let excess = if evidence.is_empty() { FIRST_EXCESS } else { -(no / all).log2() };
+        (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * LEAN
+    }
+
+    /// While the density of edges is unknown, a few ever smaller wells make sure that not every well reacts.
+    fn gauge(&mut self, rng: &mut Random) {
+        let evidence = self.posterior.evidence;
+        if evidence.no_pools().len() * 8 > evidence.len() || self.capacity < 32 || is_capped(evidence) {
+            return;
+        }
+        let valued = self.revalued(|_, value, _| value);
+        let aim = Aim { caution: 1.0, curiosity: 2.0 };
+        let order = self.orders(&valued, aim, 1, self.posterior.effort.pack_steps, rng).remove(0);
+        let usual = self.worlds.quiet_shares(&order).iter().filter(|&&quiet| quiet > 0.5).count() as f64;
+        let rungs = self.capacity / 10;
+        for rung in 0..rungs {
+            let size = (usual * 0.6 * 0.3f64.powf(rung as f64 / rungs as f64)).ceil() as usize;
+            let mut items: Vec<_> = (0..evidence.rules().items as u32).collect();
+            items.shuffle(rng);
+            let order = Order::new(self.posterior, items.into_iter().take(size));
+            let pool = order.prefix(order.items.len());
+            if self.room() > 0 && self.is_new(&pool) {
+                self.add(pool, rng);
+            }
+        }
+    }
+
     /// Adds wells while their answers differ among the worlds in ways that the wells so far do not.
     fn inform(&mut self, rng: &mut Random) {
+        let goal = self.goal();
+        let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
+        let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
+        let values: f64 = self.sets.iter().map(|(_, value)| value).sum::<f64>() + 1e-300;
         let mut misses = 0;
         while self.room() > 0 && misses < 2 {
-            let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
-            let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
-            let values: f64 = self.sets.iter().map(|(_, value)| value).sum::<f64>() + 1e-300;
+            // Without a whim, items that shared their wells so far would tie, and go on sharing them.
+            let whims: Vec<f64> =
+                (0..self.posterior.evidence.rules().items).map(|_| rng.random::<f64>().exp()).collect();
             let valued = self.revalued(|set, value, needs| {
                 let open = needs.iter().map(|&need| u32::from(need)).sum::<u32>() as f64 / FOLLOWED as f64;
-                if value == 0.0 { 0.0 } else { (open + 0.002) * (doubt(set) / doubts + 0.5f64 * value / values) }
+                let whim = set.members.iter().map(|&item| whims[item as usize]).sum::<f64>() / set.members.len() as f64;
+                if value == 0.0 { 0.0 } else { whim * (open + 0.002) * (value + 0.5 * values * (doubt(set) / doubts)) }
             });
-            let aim = Aim { caution: 1.0, curiosity: 2.0f64 };
-            let orders = self.orders(&valued, aim, 4, self.posterior.effort.pack_steps / 4, rng);
+            let aim = Aim { caution: 1.0, curiosity: 1.0 };
+            let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps / 4, rng);
             let best = orders
                 .par_iter()
                 .flat_map_iter(|order| {
-                    self.worlds.cuts(order).into_iter().map(move |(length, reactions)| (order, length, reactions))
+                    self.worlds.cuts(order, goal).into_iter().map(move |(length, reactions)| (order, length, reactions))
                 })
                 .map(|(order, length, reactions)| (self.novelty.of(&reactions), order.prefix(length)))
                 .filter(|(_, pool)| self.is_new(pool))
@@ -181,7 +250,7 @@ impl Plate<'_> {
                 .into_iter()
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             match best {
-                Some((novelty, pool)) if novelty >= 0.03f64 => self.add(pool, rng),
+                Some((novelty, pool)) if novelty >= LEAST_NOVELTY => self.add(pool, rng),
                 _ => misses += 1,
             }
         }
@@ -193,7 +262,7 @@ impl Plate<'_> {
         let needed = self.worlds.suspects_needed(self.posterior, suspects);
         let gain = |&more: &usize| {
             let finishing = needed.iter().filter(|&&count| count <= likely + more).count();
-            self.round_price * finishing as f64 / needed.len() as f64 - more as f64
+            self.capacity as f64 * finishing as f64 / needed.len() as f64 - more as f64
         };
         let spare = (suspects.len() - likely).min(self.room() * 3 / 4);
         let more = (0..=spare).rev().max_by(|a, b| gain(a).total_cmp(&gain(b))).unwrap_or(0);
@@ -203,11 +272,11 @@ impl Plate<'_> {
     /// Adds wells that should answer no, until the proof would be complete. Leaves `reserved` wells free.
     fn cover(&mut self, finishing: Vec<usize>, reserved: usize, rng: &mut Random) {
         // A round that can hardly be the last still does the bulk of the covering, for the next one's sake.
-        let hopeful = finishing.len() as f64 >= 0.15f64 * FOLLOWED as f64;
+        let hopeful = finishing.len() as f64 >= LEAST_HOPE * FOLLOWED as f64;
         let counted: Needs = std::array::from_fn(|world| u8::from(!hopeful || finishing.contains(&world)));
         let open =
             |needs: &Needs| needs.iter().zip(&counted).map(|(&need, &counts)| u32::from(need * counts)).sum::<u32>();
-        let least = if hopeful { 1 } else { (0.5f64 * FOLLOWED as f64) as u32 };
+        let least = if hopeful { 1 } else { FOLLOWED as u32 / 2 };
         let mut misses = 0;
         while self.room() > reserved && misses < 2 {
             let mut unfinished: Needs = [0; FOLLOWED];
@@ -215,12 +284,12 @@ impl Plate<'_> {
                 (0..FOLLOWED).for_each(|world| unfinished[world] |= needs[world] * counted[world]);
             }
             let share = unfinished.iter().filter(|&&need| need > 0).count() as f64 / FOLLOWED as f64;
-            if share * self.round_price < 3.0f64.min(self.round_price / 4.0) {
+            if (share * self.capacity as f64) < WELLS_TO_FINISH.min(self.capacity as f64 / 4.0) {
                 break;
             }
             let valued = self
                 .revalued(|_, value, needs| if open(needs) >= least { value * f64::from(open(needs)) } else { 0.0 });
-            let aim = Aim { caution: 2.0f64, curiosity: 0.0 };
+            let aim = Aim { caution: 2.0, curiosity: 0.0 };
             let cleared = |order: &Order| {
                 let quiet = self.worlds.quiet_shares(order);
                 let mut gains = vec![0.0; quiet.len() + 1];
@@ -233,7 +302,7 @@ impl Plate<'_> {
                 let (length, score) = scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
                 Some((score, order.prefix(length))).filter(|(score, pool)| *score > 0.0 && self.is_new(pool))
             };
-            let orders = self.orders(&valued, aim, 2, self.posterior.effort.pack_steps, rng);
+            let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps, rng);
             match orders.iter().filter_map(cleared).max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, pool)) => self.add(pool, rng),
                 None => misses += 1,

@@ -3,13 +3,14 @@
 //! Sets outside every unexplained yes-pool are independent of each other and keep their prior. Those inside are
 //! tied together, and are sampled by the chain.
 
-use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::Random;
 use super::chain::{Chain, Group};
 use super::draw::Region;
+use super::effort::Effort;
 use super::model::{Candidate, Model};
+use super::prior::FADING_EDGES;
+use super::{Random, pick};
 use crate::evidence::Evidence;
 use crate::lattice::{Family, Item, ItemSet};
 
@@ -18,20 +19,8 @@ const MOST_POOLS: usize = 768;
 /// With this many yes-pools, their number says more about the rates of edges than the prior does.
 const POOLS_TO_REFIT: usize = 8;
 
-/// More suspects than this would not fit the largest round.
-const MOST_SUSPECTS: usize = 2048;
-
-/// How much work a posterior may take.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub worlds: usize,
-    /// Draws for each size that is not listed.
-    pub draws: usize,
-    pub chain_steps: usize,
-    /// Steps of the search for one pool, and the most sets that it weighs.
-    pub pack_steps: usize,
-    pub pack_sets: usize,
-}
+/// Sets with the running totals of their masses.
+type Totals = Vec<(u32, f64)>;
 
 pub struct Posterior<'a> {
     pub evidence: &'a Evidence,
@@ -115,6 +104,32 @@ impl<'a> Posterior<'a> {
         drawn
     }
 
+    /// For each item, the expected number of edges in the yes-pool `pool` that hold it.
+    ///
+    /// Sizes that are not listed are sampled anew: an order made from the chain's own samples would fit only them.
+    pub fn marginals(&self, pool: &ItemSet, rng: &mut Random) -> Vec<f64> {
+        let mut marginals = vec![0.0; self.evidence.rules().items];
+        let mut add =
+            |set: &Candidate, edges: f64| set.members.iter().for_each(|&item| marginals[item as usize] += edges);
+        let mut sampled = vec![0.0; self.shapes.len()];
+        for set in self.inside.iter().filter(|set| pool.contains_all(&set.members)) {
+            let (at, edges) = (set.members.len() - 1, set.copies * set.chance());
+            if self.model.layers[at].listed.is_some() || set.chance() > 0.02 {
+                add(set, edges)
+            } else {
+                sampled[at] += edges
+            }
+        }
+        let mut region = None;
+        for (size, edges) in (1..).zip(sampled).filter(|&(_, edges)| edges > 0.01) {
+            let region = region.get_or_insert_with(|| Region::new(self.evidence, pool));
+            let drawn = self.model.sample(region, size, self.draws(size, 1), rng);
+            let mass: f64 = drawn.iter().map(Candidate::mass).sum();
+            drawn.iter().for_each(|set| add(set, edges * set.mass() / mass));
+        }
+        marginals
+    }
+
     pub fn is_small(&self, candidate: &Candidate) -> bool {
         candidate.members.len() <= self.depth
     }
@@ -132,48 +147,6 @@ impl<'a> Posterior<'a> {
             .noise
             .map_or(0.0, |noise| 3.0 + 2.0 * noise.false_positive * self.evidence.len() as f64);
         self.strays as f64 > wrong
-    }
-
-    /// The sets with at least this chance of being an edge within the rules' depth, likeliest first.
-    pub fn suspects(&self, least: f64) -> Vec<(ItemSet, f64)> {
-        let rules = self.evidence.rules();
-        let sets = self.inside.iter().chain(&self.outside);
-        let mut likely: Vec<_> = sets.filter(|set| set.members.len() <= rules.depth && set.chance() >= least).collect();
-        likely.sort_by(|a, b| b.intensity.total_cmp(&a.intensity));
-        likely.into_iter().take(MOST_SUSPECTS).map(|set| (set.members[..].into(), set.chance())).collect()
-    }
-
-    /// The direct tests that a suspect still needs, if they all answer yes.
-    pub fn tests_needed(&self, suspect: &ItemSet) -> usize {
-        if self.evidence.implied(suspect).is_some() || !self.evidence.rules().allows(suspect) {
-            return 0;
-        }
-        let Some(bounds) = self.evidence.bounds() else { return 1 };
-        let direct = |pools: &Family| pools.supersets(suspect).iter().filter(|&at| pools.get(at) == suspect).count();
-        let ratio = bounds.ratio(direct(self.evidence.yes_pools()), direct(self.evidence.no_pools()));
-        ((bounds.react - ratio) / bounds.yes).ceil().max(1.0) as usize
-    }
-
-    /// The no answers that would clear a set.
-    pub fn nos_needed(&self, set: &Candidate) -> u8 {
-        let Some(bounds) = self.evidence.bounds() else { return 1 };
-        let around = |pools: &Family| pools.supersets(set.members.iter().copied()).len();
-        let ratio = bounds.ratio(around(&self.pools), around(self.evidence.no_pools()));
-        ((bounds.clear + ratio) / bounds.no).ceil().clamp(1.0, 50.0) as u8
-    }
-
-    /// All open sets, the `drawn` ones too, with the worth of clearing each. The sets of each size are worth the same
-    /// in all, so that the few small ones, which confirm edges, are not drowned by the many large ones.
-    pub fn valued<'b>(&'b self, drawn: &'b [Candidate]) -> Vec<(&'b Candidate, f64)> {
-        let sets = || self.inside.iter().chain(&self.outside).chain(drawn);
-        let mut counts = vec![0.0; self.shapes.len() + 1];
-        sets().for_each(|set| counts[set.members.len()] += set.copies);
-        let evenness = 0.7f64;
-        let worth: Vec<f64> = (0..)
-            .zip(counts)
-            .map(|(size, count)| if size <= self.depth { 1e6 * (count + 1.0f64).powf(-evenness) } else { 0.0 })
-            .collect();
-        sets().map(|set| (set, set.copies * worth[set.members.len()])).collect()
     }
 
     fn is_inside(&self, members: &[Item]) -> bool {
@@ -239,6 +212,7 @@ impl<'a> Posterior<'a> {
         }
         let Effort { worlds, chain_steps, .. } = self.effort;
         let mut visits = vec![0.0; chain.groups.len()];
+        // Many yes-pools can be explained in ways far apart, which takes restarts to visit.
         let (sweeps, runs) = if self.pools.len() >= POOLS_TO_REFIT { (8, 8) } else { (2, 1) };
         for world in 0..worlds {
             if world % worlds.div_ceil(runs) == 0 {
@@ -247,12 +221,7 @@ impl<'a> Posterior<'a> {
             }
             sweep(&mut chain, sweeps, chain_steps / worlds, rng);
             chain.edges.iter().for_each(|&group| visits[group as usize] += 1.0 / worlds as f64);
-            let draw = |&group: &u32| {
-                let totals = &members[group as usize];
-                let mark = rng.random::<f64>() * totals[totals.len() - 1].1;
-                totals[totals.partition_point(|&(_, total)| total < mark).min(totals.len() - 1)].0
-            };
-            self.worlds.push(chain.edges.iter().map(draw).collect());
+            self.worlds.push(chain.edges.iter().map(|&group| pick(&members[group as usize], rng)).collect());
         }
         self.small_edges = vec![0.0; self.pools.len()];
         for ((group, members), &visits) in chain.groups.iter().zip(&members).zip(&visits) {
@@ -274,9 +243,9 @@ impl<'a> Posterior<'a> {
         }
     }
 
-    /// The groups, and for each its sets with running totals of their masses.
-    fn group(&self) -> (Vec<Group>, Vec<Vec<(u32, f64)>>) {
-        let (mut groups, mut members): (Vec<Group>, Vec<Vec<(u32, f64)>>) = Default::default();
+    /// The groups, and the sets of each.
+    fn group(&self) -> (Vec<Group>, Vec<Totals>) {
+        let (mut groups, mut members): (Vec<Group>, Vec<Totals>) = Default::default();
         let mut index: FxHashMap<(ItemSet, usize), usize> = FxHashMap::default();
         for (at, candidate) in (0..).zip(&self.inside) {
             let (pools, size) = (self.pools.supersets(candidate.members.iter().copied()), candidate.members.len());
@@ -293,8 +262,8 @@ impl<'a> Posterior<'a> {
 
     /// Fits each size's rate to the edges that the chain needs, by expectation–maximisation.
     fn refit_rates(&mut self, chain: &mut Chain, rng: &mut Random) {
-        const PASSES: usize = 4;
-        const SAMPLES: usize = 16;
+        const PASSES: usize = 8;
+        const SAMPLES: usize = 8;
         let mut masses = vec![0.0; self.shapes.len()];
         chain.groups.iter().for_each(|group| masses[group.size - 1] += group.mass);
         let mut counts = Vec::new();
@@ -307,7 +276,12 @@ impl<'a> Posterior<'a> {
                     .iter()
                     .for_each(|&group| counts[chain.groups[group as usize].size - 1] += 1.0 / SAMPLES as f64);
             }
-            let fitted = |at: usize| (self.shapes[at] + counts[at]) / (self.shapes[at] + masses[at]);
+            // As in the prior, the first guess fades with the edges that there turn out to be.
+            let fade = 1.0 / (1.0 + counts.iter().sum::<f64>() / FADING_EDGES);
+            let fitted = |at: usize| {
+                let guessed = self.model.prior.guessed_share(at + 1);
+                (self.shapes[at] + counts[at]) / (self.shapes[at] * (1.0 - guessed + guessed * fade) + masses[at])
+            };
             let factors: Vec<f64> = (0..masses.len()).map(fitted).collect();
             chain.rescale(&factors.iter().zip(&self.factors).map(|(new, old)| new / old).collect::<Vec<_>>());
             self.factors = factors;

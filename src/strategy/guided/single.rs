@@ -3,36 +3,48 @@
 use rand::RngExt;
 
 use super::draw::Region;
+use super::effort::is_capped;
 use super::order::Order;
 use super::pack::Aim;
 use super::posterior::Posterior;
 use super::{Random, entropy};
-use crate::lattice::{Item, ItemSet};
+use crate::lattice::{Family, Item, ItemSet};
+
+/// An edge needs a test of its own anyway, so only a no is paid for. From about this chance that beats a bit a query.
+const WORTH_TESTING: f64 = 0.27;
+/// The share of its chance of a no that a pool may lose by padding.
+const PADDING_RISK: f64 = 0.2;
+/// The orders of a yes-pool that are tried in search of an even split.
+const ORDERS: usize = 6;
 
 pub fn plan(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
-    // An edge needs a test of its own anyway, so only a no is paid for. That beats one bit a query from about here.
-    let worth_testing = 0.27f64;
-    let suspect = posterior.suspects(worth_testing).into_iter().find(|(set, _)| posterior.tests_needed(set) > 0);
+    let suspect = posterior.suspects(WORTH_TESTING).into_iter().find(|(set, _)| posterior.tests_needed(set) > 0);
     suspect.map(|(set, _)| set).or_else(|| halve(posterior, rng)).or_else(|| cover(posterior, rng))
 }
 
-/// A part of a yes-pool that is as likely to react as not, padded with items that are cheap to clear.
+/// A part of a yes-pool that is as likely to react as not.
 fn halve(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let pools = posterior.pools.sets().iter().zip(&posterior.small_edges);
-    let promising = pools.filter(|&(_, &edges)| edges >= 0.5f64).take(4);
-    let (core, chance) =
-        promising.map(|(pool, _)| best_part(posterior, pool, rng)).find(|&(_, chance)| entropy(chance) > 0.6)?;
-    let pad = 0.0f64;
-    if pad == 0.0 {
-        return Some(core);
-    }
-    let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
-    let aim = Aim { caution: 8.0f64, curiosity: 0.0 };
-    let steps = posterior.effort.pack_steps / 4;
-    let order = Order::packed(posterior, &posterior.valued(&drawn), &core, aim, steps, rng);
+    // These have had their own test, and only wait for their subsets to be cleared.
+    let settled: Family = posterior.suspects(0.8).into_iter().map(|(set, _)| set).collect();
+    let promising = pools.filter(|&(pool, &edges)| edges >= 0.5 && !settled.has_subset_of(pool)).take(6);
+    let mut parts = promising.map(|(pool, _)| (pool, best_part(posterior, pool, rng)));
+    let (pool, (core, chance)) = parts.find(|&(_, (_, chance))| entropy(chance) > 0.6)?;
+    Some(if is_capped(posterior.evidence) { pad(posterior, pool, &core, chance, rng) } else { core })
+}
+
+/// Fills the rest of a capped well from outside the yes-pool, so that its no covers more. `chance` is that of a no.
+fn pad(posterior: &Posterior<'_>, pool: &ItemSet, core: &ItemSet, chance: f64, rng: &mut Random) -> ItemSet {
+    let rest = pool.difference(core);
+    let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items).difference(&rest), rng);
+    let mut valued = posterior.valued(&drawn);
+    valued.retain(|(set, _)| set.members.iter().all(|&item| !rest.contains(item)));
+    let aim = Aim { caution: 1.0 / PADDING_RISK, curiosity: 0.0 };
+    let order = Order::packed(posterior, &valued, core, aim, posterior.effort.pack_steps / 4, rng);
+    let order = Order::new(posterior, order.items.into_iter().filter(|&item| !rest.contains(item)));
     let chances = order.no_chances(posterior, rng);
-    let least = (chance - pad).max(chance.min(0.5 - pad));
-    Some(order.prefix(chances.iter().rposition(|&chance| chance >= least).unwrap_or(0).max(core.len())))
+    let length = chances.iter().rposition(|&padded| padded >= chance * (1.0 - PADDING_RISK)).unwrap_or(0);
+    order.prefix(length.max(core.len()).min(order.items.len()))
 }
 
 /// The prefix, over a few orders of `pool` with the likely items first, whose chance of a no is nearest one half.
@@ -42,25 +54,21 @@ fn best_part(posterior: &Posterior<'_>, pool: &ItemSet, rng: &mut Random) -> (It
             // The samples have seen few of so many items, and an order made from them would fit only them.
             (Region::new(posterior.evidence, pool).pressure().collect(), 1)
         } else {
-            let mut marginals = vec![0.0; posterior.evidence.rules().items];
-            for set in posterior.inside.iter().filter(|set| pool.contains_all(&set.members)) {
-                set.members.iter().for_each(|&item| marginals[item as usize] += set.copies * set.chance());
-            }
+            let marginals = posterior.marginals(pool, rng);
             let is_sample = !posterior.lists_all();
             let scores = pool.iter().map(|item| (item, marginals[item as usize]));
-            (scores.filter(|&(_, marginal)| is_sample || marginal > 0.0).collect(), 6)
+            (scores.filter(|&(_, marginal)| is_sample || marginal > 0.0).collect(), ORDERS)
         };
-    let goal = 0.5 + 0.02f64;
     let mut best = (ItemSet::new(), 1.0f64);
     for _ in 0..orders {
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
         let order = Order::new(posterior, scores.iter().map(|&(item, _)| item));
         let chances = order.quiet_shares(&posterior.inside, &posterior.worlds);
-        let length = nearest(&chances, goal);
-        if (chances[length] - goal).abs() < (best.1 - goal).abs() {
+        let length = nearest_half(&chances);
+        if (chances[length] - 0.5).abs() < (best.1 - 0.5).abs() {
             best = (order.prefix(length), chances[length]);
         }
-        if (best.1 - goal).abs() < 0.04 {
+        if (best.1 - 0.5).abs() < 0.04 {
             break;
         }
         scores.iter_mut().for_each(|(_, score)| *score *= 0.5 + rng.random::<f64>());
@@ -71,15 +79,15 @@ fn best_part(posterior: &Posterior<'_>, pool: &ItemSet, rng: &mut Random) -> (It
 /// The pool that clears most, cut so that it is no likelier to react than not.
 fn cover(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
-    let aim = Aim { caution: 1.0f64, curiosity: 1.0f64 };
+    let aim = Aim { caution: 1.0, curiosity: 0.7 };
     let order =
         Order::packed(posterior, &posterior.valued(&drawn), &ItemSet::new(), aim, posterior.effort.pack_steps, rng);
     let chances = order.no_chances(posterior, rng);
-    Some(order.prefix(nearest(&chances, 0.5f64)))
+    Some(order.prefix(nearest_half(&chances)))
 }
 
-/// The longest prefix whose chance is nearest to `goal`.
-fn nearest(chances: &[f64], goal: f64) -> usize {
-    let distance = |length: &usize| (chances[*length] - goal).abs();
+/// The longest prefix whose chance is nearest to one half.
+fn nearest_half(chances: &[f64]) -> usize {
+    let distance = |length: &usize| (chances[*length] - 0.5).abs();
     (0..chances.len()).rev().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
 }

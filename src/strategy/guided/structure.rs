@@ -1,18 +1,23 @@
 //! What the confirmed edges and the cleared sets say about a set that is still open, as numbers.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Members;
+use super::features::*;
 use crate::evidence::Evidence;
 use crate::lattice::{Item, ItemSet};
 
-pub const FEATURES: usize = 16;
-pub type Features = [f32; FEATURES];
+/// Strengths of likeness at which an item is taken as cleared along with its likes.
+const GRADES: [f32; 4] = [0.4, 0.69, 1.3, 2.0];
 
 /// The items most like an item that get a say on it.
 const NEIGHBOURS: usize = 24;
 /// A stem with more completions than this adds no likeness: the pairs among them grow too fast.
 const MOST_COMPLETIONS: usize = 256;
+/// Edges added to every item's degree, and votes to both sides, so that a few counts do not swing a ratio.
+const SMOOTHING: f32 = 0.7;
+const QUORUM: f32 = 0.02;
 
 /// An edge less one item.
 struct Stem {
@@ -34,6 +39,10 @@ struct Busy {
     /// By place: the number of edges that hold both.
     together: FxHashMap<u32, u32>,
     neighbours: Vec<Neighbour>,
+    /// For each grade, the no-pools that hold it or an item so like it.
+    cleared_with: [ItemSet; GRADES.len()],
+    /// The logarithm of the number of items that it is interchangeable with, itself included.
+    ln_class: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -102,6 +111,7 @@ impl Structure {
     }
 
     pub fn add_no(&mut self, pool: &ItemSet) {
+        self.stale = true;
         let places = self.places_in(pool);
         for stem in 0..self.stems.len() {
             if pool.contains_all(&self.stems[stem].members) {
@@ -128,18 +138,17 @@ impl Structure {
     }
 
     /// Brings the derived figures up to date. Call it before [`Self::features`].
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, evidence: &Evidence) {
         if !std::mem::take(&mut self.stale) || self.busy.is_empty() {
             return;
         }
-        let smoothing = 0.7;
         let count = self.places.len() as f32;
         let mean_degree = self.busy.iter().map(|busy| busy.degree as f32).sum::<f32>() / count;
         let mean_exposure = self.exposure.iter().sum::<f32>() / count;
         let scale = mean_degree / mean_exposure.max(1e-9);
         for ((activity, place), exposure) in self.activity.iter_mut().zip(&self.places).zip(&self.exposure) {
             let degree = place.map_or(0.0, |place| self.busy[place as usize].degree as f32);
-            *activity = [degree, exposure * scale].map(|value| ((value + smoothing) / (mean_degree + smoothing)).ln());
+            *activity = [degree, exposure * scale].map(|value| ((value + SMOOTHING) / (mean_degree + SMOOTHING)).ln());
         }
         for place in 0..self.busy.len() {
             let neighbour = |(&other, &ours): (&u32, &Swaps)| {
@@ -158,35 +167,47 @@ impl Structure {
                 against_us: theirs.strength(),
                 likeness,
             });
-            self.busy[place].neighbours = described.collect();
+            let neighbours: Vec<Neighbour> = described.collect();
+            let column = |place: usize| evidence.no_pools().column(self.busy[place].item);
+            let mut cleared_with = GRADES.map(|_| ItemSet::new());
+            let mut pools = column(place).clone();
+            let mut above = f32::MAX;
+            for (cleared, grade) in cleared_with.iter_mut().zip(GRADES).rev() {
+                let alike = neighbours.iter().filter(|neighbour| (grade..above).contains(&neighbour.against_us));
+                alike.for_each(|neighbour| pools.union_with(column(neighbour.place as usize)));
+                (*cleared, above) = (pools.clone(), grade);
+            }
+            let busy = &mut self.busy[place];
+            busy.ln_class = neighbours.iter().map(|neighbour| neighbour.likeness.powi(2)).sum::<f32>().ln_1p();
+            (busy.neighbours, busy.cleared_with) = (neighbours, cleared_with);
         }
     }
 
-    pub fn features(&self, members: &[Item]) -> Features {
+    pub fn features(&self, members: &[Item], evidence: &Evidence) -> Features {
         let mut x = [0.0; FEATURES];
         let share = 1.0 / members.len() as f32;
         let mut places = Members::new();
         for &item in members {
             let [degree, exposure] = self.activity[item as usize];
-            x[0] += degree;
-            x[1] += degree - exposure;
+            x[DEGREE] += degree;
+            x[SURPLUS] += degree - exposure;
             places.extend(self.places[item as usize]);
         }
         if places.is_empty() || members.len() == 1 {
-            return x;
+            return Features { kind: Kind::Unrelated, values: x };
         }
-        x[2] = places.len() as f32;
-        x[3] = f32::from(places.len() == members.len());
+        x[BUSY_ITEMS] = places.len() as f32;
+        x[ALL_BUSY] = f32::from(places.len() == members.len());
         let pairs = (members.len() * (members.len() - 1) / 2) as f32;
         for (at, &place) in places.iter().enumerate() {
             let busy = &self.busy[place as usize];
             for other in &places[..at] {
                 if let Some(&edges) = busy.together.get(other) {
-                    x[4] += 1.0 / pairs;
-                    x[5] += (edges as f32).ln() / pairs;
+                    x[PAIRS_MET] += 1.0 / pairs;
+                    x[PAIR_DEGREE] += (edges as f32).ln() / pairs;
                 } else if let Some(swaps) = busy.swaps.get(other) {
                     let theirs = self.busy[*other as usize].swaps[&place];
-                    x[6] = x[6].max(swaps.strength().min(theirs.strength()));
+                    x[HOLDS_TWINS] = x[HOLDS_TWINS].max(swaps.strength().min(theirs.strength()));
                 }
             }
         }
@@ -200,9 +221,9 @@ impl Structure {
             let stem = &self.stems[stem as usize];
             if members.len() > 2 {
                 let completions = stem.completes.len() as f32;
-                x[7] += share;
-                x[8] += completions.ln() * share;
-                x[9] += (1.0 - stem.fails.len() as f32 / self.busy.len() as f32) * share;
+                x[STEMS_KNOWN] += share;
+                x[STEM_DEGREE] += completions.ln() * share;
+                x[STEM_UNTRIED] += (1.0 - stem.fails.len() as f32 / self.busy.len() as f32) * share;
             }
             let neighbours = self.places[item as usize].map_or(&[][..], |place| &self.busy[place as usize].neighbours);
             let (mut best_for, mut best_against, mut votes_for, mut votes_against) = (0f32, 0f32, 0f32, 0f32);
@@ -216,16 +237,36 @@ impl Structure {
                     votes_against += vote;
                 }
             }
-            let quorum = 0.02;
-            x[10] = x[10].max(best_for);
-            x[11] += best_for * share;
-            x[12] = x[12].max(best_against);
-            x[13] += ((votes_for + quorum) / (votes_against + quorum)).ln() * share;
+            x[BEST_ANALOGY] = x[BEST_ANALOGY].max(best_for);
+            x[MEAN_ANALOGY] += best_for * share;
+            x[COUNTER_ANALOGY] = x[COUNTER_ANALOGY].max(best_against);
+            x[VOTE] += ((votes_for + QUORUM) / (votes_against + QUORUM)).ln() * share;
             weakest = weakest.min(best_for);
         }
-        x[14] = f32::from(x[10] > 0.0);
-        x[15] = x[10].min(0.7);
-        x
+        x[CLASSES] = places.iter().map(|&place| self.busy[place as usize].ln_class).sum();
+        x[FIRST_ANALOGY] = x[BEST_ANALOGY].min(0.7);
+        let grades = (0..GRADES.len()).take_while(|&grade| self.is_cleared_by_likes(members, grade, evidence)).count();
+        x[CLEARED_BY_LIKES] = grades as f32;
+        x[WORST_ANALOGY] = weakest;
+        let kind = if x[BEST_ANALOGY] > 0.0 {
+            Kind::Analogue
+        } else if x[STEMS_KNOWN] > 0.0 {
+            Kind::Sibling
+        } else {
+            Kind::Unrelated
+        };
+        Features { kind, values: x }
+    }
+
+    /// Whether a no-pool holds each of `members` or an item like it.
+    fn is_cleared_by_likes(&self, members: &[Item], grade: usize, evidence: &Evidence) -> bool {
+        let column = |&item: &Item| match self.places[item as usize] {
+            Some(place) => self.busy[place as usize].cleared_with[grade].words(),
+            None => evidence.no_pools().column(item).words(),
+        };
+        let columns: SmallVec<[&[u64]; 8]> = members.iter().map(column).collect();
+        let words = columns.iter().map(|column| column.len()).min().unwrap_or(0);
+        (0..words).any(|at| columns.iter().fold(u64::MAX, |all, column| all & column[at]) != 0)
     }
 
     fn places_in(&self, pool: &ItemSet) -> ItemSet {
@@ -271,7 +312,6 @@ impl Structure {
             for other in &stem.completes {
                 swaps.entry(other).and_modify(|swaps| swaps.refuted += 1);
             }
-            self.stale = true;
         }
     }
 

@@ -2,18 +2,20 @@
 
 use std::collections::VecDeque;
 
-use rand::RngExt;
+use rand::seq::SliceRandom;
 use rand_distr::{Distribution, Gamma, Poisson};
 use rustc_hash::FxHashMap;
 
-use super::Random;
 use super::model::Candidate;
 use super::order::Order;
 use super::posterior::Posterior;
+use super::{Random, pick};
 use crate::lattice::{Item, ItemSet};
 
 /// A world with more unknown edges of one size than this keeps only so many. It bounds the work on dense graphs.
 const MOST_EDGES: usize = 2000;
+/// How far the cuts that are tried lie on either side of the goal, as a share of it.
+const SPREAD: f64 = 0.24;
 
 pub struct Worlds {
     sets: Vec<Candidate>,
@@ -43,8 +45,7 @@ impl Worlds {
             for world in &mut edges {
                 let count = Poisson::new(rate.sample(rng)).map_or(0.0, |count| count.sample(rng));
                 for _ in 0..(count as usize).min(MOST_EDGES) {
-                    let mark = rng.random::<f64>() * total;
-                    world.push(totals[totals.partition_point(|&(_, total)| total < mark).min(totals.len() - 1)].0);
+                    world.push(pick(&totals, rng));
                 }
             }
         }
@@ -57,7 +58,7 @@ impl Worlds {
             });
         }
         // The chain's samples come in runs, and the first few worlds must stand for all.
-        rand::seq::SliceRandom::shuffle(&mut edges[..], rng);
+        edges.shuffle(rng);
         Self { sets, edges }
     }
 
@@ -74,17 +75,18 @@ impl Worlds {
         order.quiet_shares(&self.sets, &self.edges)
     }
 
-    /// A few prefixes that react in about half the worlds, each with its reactions.
-    pub fn cuts(&self, order: &Order) -> Vec<(usize, Vec<bool>)> {
+    /// A few prefixes that react in about a share `goal` of the worlds, each with its reactions.
+    pub fn cuts(&self, order: &Order, goal: f64) -> Vec<(usize, Vec<bool>)> {
         let entries: Vec<usize> = self.sets.iter().map(|set| order.entry(&set.members)).collect();
         let first = |world: &Vec<u32>| world.iter().map(|&set| entries[set as usize]).fold(usize::MAX, usize::min);
         let firsts: Vec<usize> = self.edges.iter().map(first).collect();
         let mut sorted = firsts.clone();
         sorted.sort_unstable();
-        let spread = 0.12f64;
         let at = |share: f64| sorted[(share * sorted.len() as f64) as usize];
         let mut lengths =
-            [at(0.5 - spread), at(0.5) - 1, at(0.5 + spread) - 1].map(|length| length.min(order.items.len())).to_vec();
+            [at(goal * (1.0 - SPREAD)), at(goal).saturating_sub(1), at(goal * (1.0 + SPREAD)).saturating_sub(1)]
+                .map(|length| length.min(order.items.len()))
+                .to_vec();
         lengths.sort_unstable();
         lengths.dedup();
         lengths.into_iter().map(|length| (length, firsts.iter().map(|&first| first <= length).collect())).collect()
