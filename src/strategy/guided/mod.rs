@@ -143,13 +143,13 @@ fn first_sizes(evidence: &Evidence, witness: Option<&ItemSet>) -> usize {
         return depth.max(1);
     }
     let largest = evidence.edges().iter().map(|edge| edge.items.len()).max().unwrap_or(0);
-    (largest + 1).max(witness.map_or(0, ItemSet::len)).max(4).next_multiple_of(2).min(depth)
+    (largest + 1).max(witness.map_or(0, ItemSet::len)).max(10).next_multiple_of(2).min(depth)
 }
 
 /// The first guess at the number of edges of each size. Whoever chose the depth expects edges of that size.
 fn expected_edges(depth: usize, sizes: usize) -> Vec<f64> {
     let expected = |size: usize| match size {
-        _ if depth > DEEPEST_AT_ONCE => 4.0 / (1.0 + (size as f64 - 2.0).abs()),
+        _ if depth > DEEPEST_AT_ONCE => 4.0 / (1.0 + (size as f64 - 2.0).abs()).powf(1.5),
         _ if size > depth => 2.0,
         _ if size == depth => 8.0,
         _ => 1.0 / ((depth - 1) as f64).sqrt(),
