@@ -10,9 +10,9 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::Service;
 
-const WINDOW: Duration = Duration::from_millis(200);
+const WINDOW: Duration = Duration::from_millis(50);
 /// Requests in a window. More than one client makes while it waits for its plan, which should have every core.
-const BUSY: u64 = 12;
+const BUSY: u64 = 4;
 
 impl Service {
     pub(super) async fn keep_headroom(self) {
