@@ -23,8 +23,8 @@ const WORTH_TESTING: f64 = 0.25;
 const TRIES: usize = 2;
 /// The first round is planned as if edges were this many times denser than the first guess.
 const FIRST_EXCESS: f64 = 2.2;
-/// Wells lean towards a no, which clears sets at once, where a yes has yet to be traced.
-const LEAN: f64 = 0.82;
+/// By this share the wells of a full plate lean towards a no, which clears sets at once, where a yes has yet to be traced.
+const LEAN: f64 = 0.18;
 /// A well must add this much unexplained variance, of at most a quarter.
 const LEAST_NOVELTY: f64 = 0.08;
 /// The chance of finishing from which a round tries to.
@@ -195,7 +195,7 @@ impl Plate<'_> {
         let (no, all) = pooled.fold((3.0f64, 6.0), |(no, all), answer| (no + f64::from(!answer.yes), all + 1.0));
         // Pools that are too large tell less than pools that are too small, so with nothing to go by, aim low.
         let excess = if evidence.is_empty() { FIRST_EXCESS } else { -(no / all).log2() };
-        (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * LEAN
+        (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * (1.0 - LEAN * (self.capacity as f64 / 96.0).min(1.0))
     }
 
     /// While the density of edges is unknown, a few ever smaller wells make sure that not every well reacts.
@@ -210,7 +210,7 @@ impl Plate<'_> {
         let usual = self.worlds.quiet_shares(&order).iter().filter(|&&quiet| quiet > 0.5).count() as f64;
         let rungs = self.capacity / 10;
         for rung in 0..rungs {
-            let size = (usual * 0.6 * 0.3f64.powf(rung as f64 / rungs as f64)).ceil() as usize;
+            let size = (usual * 0.6 * 0.12f64.powf(rung as f64 / rungs as f64)).ceil() as usize;
             let mut items: Vec<_> = (0..evidence.rules().items as u32).collect();
             items.shuffle(rng);
             let order = Order::new(self.posterior, items.into_iter().take(size));

@@ -12,6 +12,9 @@ use crate::lattice::choose;
 const PRIOR_SHARE: f64 = 0.1;
 /// The weight of the first guess is halved by this many edges.
 pub const FADING_EDGES: f64 = 4.0;
+/// From about this share of edges among the sets of a size, the pooled regression has its full say.
+const DENSE: f64 = 0.05;
+const MOST_POOLING: f64 = 0.7;
 const KINDS: [Kind; 3] = [Kind::Unrelated, Kind::Sibling, Kind::Analogue];
 /// The first guesses for siblings and analogues count as this many edges seen.
 const HOPE: f64 = 0.5;
@@ -33,6 +36,8 @@ pub struct Prior {
     rates: Vec<Rate>,
     /// One for each kind. Their odds differ by orders of magnitude, which one regression would be slow to learn.
     regressions: Vec<Regression>,
+    /// One for all kinds, which learns faster where edges are so dense that the kinds differ little.
+    pooled: Regression,
 }
 
 impl Prior {
@@ -40,13 +45,21 @@ impl Prior {
     pub fn new(items: usize, expected: &[f64]) -> Self {
         let rate =
             |(size, &expected)| Rate { sets: choose(items, size).clamp(1.0, 1e250), expected, found: 0, settled: 0.0 };
-        let mut prior = Self { items, rates: (1..).zip(expected).map(rate).collect(), regressions: Vec::new() };
+        let mut prior = Self {
+            items,
+            rates: (1..).zip(expected).map(rate).collect(),
+            regressions: Vec::new(),
+            pooled: Regression::new(&[]),
+        };
         prior.regressions = KINDS.iter().map(|&kind| Regression::new(&prior.baselines(kind))).collect();
+        prior.pooled = Regression::new(&prior.baselines(Kind::Unrelated));
         prior
     }
 
     pub fn ln_odds(&self, size: usize, features: &Features) -> f64 {
-        self.regressions[features.kind as usize].ln_odds(size, &features.values)
+        let own = self.regressions[features.kind as usize].ln_odds(size, &features.values);
+        let pooling = (self.plain_chance(size) / DENSE).min(MOST_POOLING);
+        own + pooling * (self.pooled.ln_odds(size, &features.values) - own)
     }
 
     /// The chance that a set of this size is an edge, if all such sets were alike.
@@ -71,10 +84,13 @@ impl Prior {
         let rate = &mut self.rates[size - 1];
         rate.found += usize::from(is_edge);
         rate.settled += copies;
-        self.regressions[features.kind as usize].add(Example { size, features: features.values, copies, is_edge });
+        let example = Example { size, features: features.values, copies, is_edge };
+        self.regressions[features.kind as usize].add(example.clone());
+        self.pooled.add(example);
     }
 
     pub fn fit(&mut self, slack: f64, rng: &mut Random) {
+        self.pooled.fit(&self.baselines(Kind::Unrelated), slack, rng);
         for kind in KINDS {
             let baselines = self.baselines(kind);
             self.regressions[kind as usize].fit(&baselines, slack, rng);

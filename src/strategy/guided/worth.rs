@@ -51,10 +51,15 @@ impl Posterior<'_> {
     /// known ones is cheap, and makes others predictable. Under a cap, covering evenly matters more.
     pub fn valued<'b>(&'b self, drawn: &'b [Candidate]) -> Vec<(&'b Candidate, f64)> {
         let sets = || self.inside.iter().chain(&self.outside).chain(drawn);
+        // An item in many edges fits in few pools, so its sets are the hard ones to cover.
+        let crowding = |item| (1.0 + self.evidence.barriers().column(item).len() as f64).sqrt();
+        let crowding: Vec<f64> = (0..self.evidence.rules().items as u32).map(crowding).collect();
+        let hardness =
+            |set: &Candidate| set.members.iter().fold(set.copies, |hardness, &item| hardness * crowding[item as usize]);
         let mut counts = vec![1.0f64; self.shapes.len() + 1];
-        sets().for_each(|set| counts[set.members.len()] += set.copies);
+        sets().for_each(|set| counts[set.members.len()] += hardness(set));
         let each: Vec<f64> = counts.into_iter().map(|count| SCALE * count.powf(-EVENNESS)).collect();
-        let cover = |set: &Candidate| set.copies * each[set.members.len()];
+        let cover = |set: &Candidate| hardness(set) * each[set.members.len()];
         let promise = |set: &Candidate| set.mass() * set.chance();
         let (mut covers, mut promises, mut edges) = (0.0, f64::MIN_POSITIVE, 0.0);
         for set in sets().filter(|set| self.is_small(set)) {
