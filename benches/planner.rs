@@ -65,10 +65,10 @@ enum Section {
     },
     /// How often a noisy assay leads to a wrong result, and what the noise costs
     Noise {
-        #[arg(long, default_value_t = 32)]
+        #[arg(long, default_value_t = 12)]
         items: usize,
         /// Hidden pairs
-        #[arg(long, default_value_t = 4)]
+        #[arg(long, default_value_t = 2)]
         pairs: usize,
         /// Experiments a round
         #[arg(long, default_value_t = 1)]
