@@ -21,6 +21,8 @@ const MOST_LISTED: usize = 60_000;
 const EXAMPLES: usize = 12;
 /// Under noise the evidence weighs all answers anew each time, so a backlog is taken in this many at once.
 const NOISY_STRIDE: usize = 8;
+/// Under noise the open sets are listed anew after this many answers.
+const NOISY_LIST_LIFE: usize = 12;
 /// Weights recomputed for each answer, beside those that matter most.
 const REFRESHED: usize = 5000;
 
@@ -66,6 +68,8 @@ pub struct Model {
     /// Edges confirmed since the weights were last refreshed.
     fresh: Vec<Members>,
     most_listed: usize,
+    /// The numbers of answers and of edges when the open sets were last listed anew.
+    listed_at: (usize, usize),
 }
 
 impl Model {
@@ -79,12 +83,14 @@ impl Model {
             edges: FxHashSet::default(),
             fresh: Vec::new(),
             most_listed,
+            listed_at: (0, 0),
         }
     }
 
     /// Takes in the answers that are new.
     pub fn catch_up(&mut self, evidence: &Evidence, rng: &mut Random, cancel: &Cancel) -> Result<(), Halt> {
-        let stride = if evidence.rules().noise.is_some() { NOISY_STRIDE } else { 1 };
+        let noisy = evidence.rules().noise.is_some();
+        let stride = if noisy { NOISY_STRIDE } else { 1 };
         let backlog = evidence.len() - self.past.len();
         self.list(rng, cancel);
         while self.past.len() < evidence.len() {
@@ -99,18 +105,28 @@ impl Model {
             // A backlog needs the weights only to pick examples, so it can do with older ones.
             self.prior.fit(if self.past.len() < evidence.len() { 0.2 } else { 0.01 }, rng);
         }
+        // Under noise an edge can be unlisted and a cleared set can open again, so the lists go stale.
+        let (answers, edges) = self.listed_at;
+        if noisy && (self.past.len() >= answers + NOISY_LIST_LIFE || self.past.edges().len() != edges) {
+            self.list_anew(rng, cancel);
+        }
         self.refresh(backlog);
         Ok(())
     }
 
-    /// Lists a size anew if `witness` is missing from it. Under noise a cleared set can open again.
+    /// Lists the open sets anew if `witness` is missing from them.
     pub fn admit(&mut self, witness: &ItemSet, rng: &mut Random, cancel: &Cancel) {
         let members: Members = witness.iter().collect();
-        let Some(layer) = members.len().checked_sub(1).and_then(|at| self.layers.get_mut(at)) else { return };
+        let Some(layer) = members.len().checked_sub(1).and_then(|at| self.layers.get(at)) else { return };
         if layer.listed.as_ref().is_some_and(|listed| listed.iter().all(|candidate| candidate.members != members)) {
-            *layer = Layer::default();
-            self.list(rng, cancel);
+            self.list_anew(rng, cancel);
         }
+    }
+
+    fn list_anew(&mut self, rng: &mut Random, cancel: &Cancel) {
+        self.layers.iter_mut().filter(|layer| layer.listed.is_some()).for_each(|layer| *layer = Layer::default());
+        self.listed_at = (self.past.len(), self.past.edges().len());
+        self.list(rng, cancel);
     }
 
     /// A weighted sample of the open sets of one size in a region.
