@@ -2,16 +2,20 @@
 //!
 //! Every pool that holds a true edge reacts, so by Ville's inequality the edge's log-likelihood ratio ever
 //! falls to `-t` with a chance of at most `exp(-t)`, however the pools were chosen. Likewise for the direct
-//! tests of a set that does not react. Half of the allowed doubt is shared among the edges, and half among the
-//! sets that could be taken for one.
+//! tests of a set that does not react. Part of the allowed doubt is shared among the edges, and the rest among the
+//! pools that were tested on their own, since each could be taken for one.
 
 use rustc_hash::FxHashMap;
 
 use super::{Edge, Evidence};
-use crate::lattice::ItemSet;
+use crate::lattice::{Family, ItemSet};
 
 /// Keeps the ratios finite when one of the two rates is zero.
 const LEAST_RATE: f64 = 1e-12;
+/// The share of the doubt that goes to missed edges. Many sets must be cleared, and only a few confirmed.
+const MISSING_SHARE: f64 = 0.9;
+/// The pools up to this rank share half of the rest.
+const EARLY_RANKS: f64 = 32.0;
 
 /// An assay's error rates, and how sure the whole result must be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +25,7 @@ pub struct Noise {
     pub confidence: f64,
 }
 
-/// Log-likelihood ratios of "reacts" against "does not". All four are positive.
+/// Log-likelihood ratios of "reacts" against "does not". All three are positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     /// What a yes adds.
@@ -30,13 +34,14 @@ pub struct Bounds {
     pub no: f64,
     /// A set is cleared at `-clear`.
     pub clear: f64,
-    /// A pool reacts when its direct tests reach `react`.
-    pub react: f64,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Weighing {
     pub bounds: Bounds,
+    /// The number of distinct pools within the depth, and the ranks of those that ever answered yes.
+    tried: usize,
+    ranks: FxHashMap<ItemSet, usize>,
     /// Yes-pools that are shown to react, one member for each distinct pool, smallest first.
     pub reacting: Vec<u32>,
     /// The pools that hold none of those. The others would react anyway, so they tell nothing.
@@ -45,23 +50,33 @@ pub(super) struct Weighing {
 }
 
 /// The direct tests of one pool.
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Tally {
+    /// Counts up from 1 in the order of first tests, the pools within the depth first.
+    rank: usize,
     yes: usize,
     no: usize,
     last_yes: u32,
 }
 
+impl Noise {
+    /// How far the ratio of a set must fall to clear it, when there are this many edges to miss.
+    pub fn clearing_bound(self, edges: f64) -> f64 {
+        ((edges + 1.0) / (MISSING_SHARE * (1.0 - self.confidence))).ln()
+    }
+
+    /// How far the direct tests of a pool of this rank must rise to show that it reacts. The shares of all ranks add
+    /// up to less than one, so no bound has to rise as more pools are tried.
+    pub fn reacting_bound(self, rank: f64) -> f64 {
+        let share = EARLY_RANKS / (rank + EARLY_RANKS).powi(2);
+        -(share * (1.0 - MISSING_SHARE) * (1.0 - self.confidence)).ln()
+    }
+}
+
 impl Bounds {
-    fn new(noise: Noise, edges: usize, candidates: usize) -> Self {
+    fn new(noise: Noise, edges: usize) -> Self {
         let (p, q) = (noise.false_positive.max(LEAST_RATE), noise.false_negative.max(LEAST_RATE));
-        let shared_among = |count: usize| (2.0 * (count + 1) as f64 / (1.0 - noise.confidence)).ln();
-        Self {
-            yes: ((1.0 - q) / p).ln(),
-            no: ((1.0 - p) / q).ln(),
-            clear: shared_among(edges),
-            react: shared_among(candidates),
-        }
+        Self { yes: ((1.0 - q) / p).ln(), no: ((1.0 - p) / q).ln(), clear: noise.clearing_bound(edges as f64) }
     }
 
     pub fn ratio(&self, yes: usize, no: usize) -> f64 {
@@ -72,31 +87,25 @@ impl Bounds {
 impl Evidence {
     /// Decides from all answers which pools react and which of those are edges.
     pub(super) fn weigh(&mut self, noise: Noise) {
-        let mut tallies: FxHashMap<&ItemSet, Tally> = FxHashMap::default();
-        for (member, pool) in (0..).zip(self.yes.pools.sets()) {
-            let tally = tallies.entry(pool).or_default();
-            tally.yes += 1;
-            tally.last_yes = member;
-        }
-        for pool in self.no.pools.sets() {
-            tallies.entry(pool).and_modify(|tally| tally.no += 1);
-        }
-        // Only a small pool that has answered yes on its own can be mistaken for an edge.
-        let candidates = tallies.keys().filter(|pool| pool.len() <= self.rules.depth).count();
-        let bounds = Bounds::new(noise, 0, candidates);
-        let mut reacting: Vec<(u32, f64)> = tallies
-            .iter()
-            .map(|(pool, tally)| (*pool, tally.last_yes, bounds.ratio(tally.yes, tally.no)))
-            .filter(|&(pool, _, direct)| {
-                let overall = || bounds.ratio(self.yes.pools.supersets(pool).len(), self.against_any(pool).len());
-                direct >= bounds.react && overall() >= bounds.react
-            })
-            .map(|(_, member, direct)| (member, direct))
-            .collect();
+        let mut tallies = self.tallies();
+        let bounds = Bounds::new(noise, 0);
+        let reacts = |(pool, tally): (&&ItemSet, &Tally)| {
+            let (direct, bound) = (bounds.ratio(tally.yes, tally.no), noise.reacting_bound(tally.rank as f64));
+            let overall = || bounds.ratio(self.yes.pools.supersets(*pool).len(), self.against_any(pool).len());
+            (direct >= bound && overall() >= bound).then_some((tally.last_yes, direct))
+        };
+        let mut reacting: Vec<(u32, f64)> = tallies.iter().filter_map(reacts).collect();
+        tallies.retain(|pool, _| pool.len() <= self.rules.depth);
         reacting.sort_by_key(|&(member, _)| self.yes.pools.get(member));
 
         let mut weighing = Weighing {
-            bounds: Bounds::new(noise, reacting.len(), candidates),
+            bounds: Bounds::new(noise, reacting.len()),
+            tried: tallies.len(),
+            ranks: tallies
+                .into_iter()
+                .filter(|(_, tally)| tally.yes > 0)
+                .map(|(pool, tally)| (pool.clone(), tally.rank))
+                .collect(),
             reacting: reacting.iter().map(|&(member, _)| member).collect(),
             telling_yes: ItemSet::full(self.yes.pools.len()),
             telling_no: ItemSet::full(self.no.pools.len()),
@@ -113,6 +122,33 @@ impl Evidence {
             reacting.iter().filter_map(|&(member, direct)| self.weigh_edge(member, direct)).collect();
         edges.sort_by_key(|edge| edge.confirmed_at);
         edges.into_iter().for_each(|edge| self.list(edge));
+    }
+
+    fn tallies(&self) -> FxHashMap<&ItemSet, Tally> {
+        let mut tallies: FxHashMap<&ItemSet, Tally> = FxHashMap::default();
+        for within_depth in [true, false] {
+            for (answer, &(.., member)) in self.answers().zip(&self.arrivals) {
+                if (answer.pool.len() <= self.rules.depth) == within_depth {
+                    let rank = tallies.len() + 1;
+                    let tally = tallies.entry(answer.pool).or_insert(Tally { rank, ..Tally::default() });
+                    if answer.yes {
+                        (tally.yes, tally.last_yes) = (tally.yes + 1, member);
+                    } else {
+                        tally.no += 1;
+                    }
+                }
+            }
+        }
+        tallies
+    }
+
+    /// Under noise, at most what the direct tests of `set` lack to show that it reacts, if `ahead` other sets get
+    /// their first test before it.
+    pub fn shortfall(&self, set: &ItemSet, ahead: usize) -> Option<f64> {
+        let (noise, weighing) = self.rules.noise.zip(self.weighing.as_ref())?;
+        let rank = weighing.ranks.get(set).copied().unwrap_or(weighing.tried + ahead + 1);
+        let direct = |pools: &Family| pools.supersets(set).iter().filter(|&at| pools.get(at) == set).count();
+        Some(noise.reacting_bound(rank as f64) - weighing.bounds.ratio(direct(&self.yes.pools), direct(&self.no.pools)))
     }
 
     pub(super) fn log_likelihood(&self, weighing: &Weighing, set: &ItemSet) -> f64 {

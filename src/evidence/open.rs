@@ -8,7 +8,7 @@ use crate::lattice::search::{self, DepthFirst, Queue, Space, Stopped, Work};
 use crate::lattice::{Item, ItemSet};
 
 /// With exact answers, one no is final and a yes adds nothing.
-const EXACT: Bounds = Bounds { yes: 0.0, no: 1.0, clear: 1.0, react: 0.0 };
+const EXACT: Bounds = Bounds { yes: 0.0, no: 1.0, clear: 1.0 };
 
 /// Which open sets a search yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,6 +10,7 @@ use super::entry::{Basis, Conclusion};
 use super::state::Masking;
 use super::{Halt, Named, Session};
 use crate::evidence::{Coverage, Edge, QueryId};
+use crate::lattice::search::Cancel;
 use crate::strategy::{Outlook, guided};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -163,12 +164,12 @@ impl Session {
     }
 
     /// The result so far. For a session that is not complete, it can take as long as a plan.
-    pub fn findings(&self) -> Findings {
+    pub fn findings(&self, cancel: &Cancel) -> Findings {
         let proved = self.proved();
         if proved.complete {
             return proved;
         }
-        let outlook = self.outlook();
+        let outlook = self.outlook(cancel);
         let open = outlook.suspects.into_iter().filter(|(set, _)| self.evidence().is_open(set));
         let suspect = |(set, probability)| Suspect { items: self.items.named(set), probability };
         let cleared = |Coverage { size, share, exact }| Cleared { size, share, exact };
@@ -191,14 +192,13 @@ impl Session {
         assumed.into_iter().filter_map(|(assumption, holds)| holds.then_some(assumption)).collect()
     }
 
-    /// The planner's beliefs if they take in every answer, or else new ones.
-    fn outlook(&self) -> Outlook {
+    /// The planner's beliefs if they take in every answer, or else new ones. None at all once cancelled.
+    fn outlook(&self, cancel: &Cancel) -> Outlook {
         let answers = self.evidence().len();
         let kept = self.outlook.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kept.filter(|(behind, _)| *behind == answers).map(|(_, outlook)| outlook).unwrap_or_else(|| {
-            let outlook = guided::outlook(self.evidence(), self.seed);
-            self.keep_outlook(outlook.clone());
-            outlook
+            let outlook = guided::outlook(self.evidence(), self.seed, cancel);
+            outlook.inspect(|outlook| self.keep_outlook(outlook.clone())).unwrap_or_default()
         })
     }
 

@@ -1,4 +1,4 @@
-use hyperprobe::evidence::{Evidence, Observation, Proof, QueryId, Rules, Verdict};
+use hyperprobe::evidence::{Evidence, Noise, Observation, Proof, QueryId, Rules, Verdict};
 use hyperprobe::lattice::ItemSet;
 use hyperprobe::lattice::search::Work;
 use itertools::{Itertools, iproduct};
@@ -15,6 +15,11 @@ fn listed(evidence: &Evidence) -> Vec<ItemSet> {
 
 fn unexplained(evidence: &Evidence) -> Vec<QueryId> {
     evidence.unexplained().map(|answer| answer.query).sorted().collect()
+}
+
+fn record(evidence: &mut Evidence, pools: impl IntoIterator<Item = ItemSet>, yes: bool) {
+    let queries = evidence.len() as QueryId + 1..;
+    evidence.record(queries.zip(pools).map(|(query, pool)| Observation { query, pool, yes }));
 }
 
 fn every_set(history: &History) -> Vec<ItemSet> {
@@ -116,7 +121,7 @@ fn a_pool_is_implied_when_the_answers_say_just_one_thing_of_it() {
 }
 
 #[test]
-fn the_order_of_arrival_changes_nothing() {
+fn the_grouping_of_answers_changes_nothing_and_without_noise_nor_does_their_order() {
     for (lab, seed) in iproduct!(Lab::all(), 0..SEEDS) {
         let mut history = History::new(lab, seed);
         let sets = every_set(&history);
@@ -125,11 +130,37 @@ fn the_order_of_arrival_changes_nothing() {
             (listed(evidence), unexplained(evidence), evidence.contradictions().is_empty(), verdicts.collect_vec())
         };
         let at_once = history.evidence();
-        history.answers.shuffle(&mut rng(seed));
+        if lab != Lab::Noisy {
+            history.answers.shuffle(&mut rng(seed));
+        }
         let mut piecemeal = Evidence::new(history.rules);
         history.answers.chunks(3).for_each(|answers| piecemeal.record(answers.to_vec()));
         assert_eq!(conclusions(&piecemeal), conclusions(&at_once), "{lab:?} {seed}");
     }
+}
+
+#[test]
+fn a_part_of_an_edge_that_reacts_without_its_maskers_takes_its_place() {
+    let mut evidence = Evidence::new(Rules { maskers: [1, 2].into(), ..Rules::new(3, 3) });
+    record(&mut evidence, [[0, 1, 2].into()], true);
+    record(&mut evidence, [[0, 1], [0, 2], [1, 2]].map(ItemSet::from), false);
+    assert_eq!(listed(&evidence), [[0, 1, 2].into()]);
+    record(&mut evidence, [[0].into()], true);
+    record(&mut evidence, [ItemSet::new()], false);
+    assert_eq!(listed(&evidence), [[0].into()]);
+}
+
+#[test]
+fn under_noise_a_set_needs_more_yeses_the_more_were_tried_before_it() {
+    let noise = Noise { false_positive: 0.05, false_negative: 0.05, confidence: 0.99 };
+    let mut evidence = Evidence::new(Rules { noise: Some(noise), ..Rules::new(3002, 1) });
+    record(&mut evidence, vec![[0].into(); 4], true);
+    record(&mut evidence, (2..3002).map(|item| [item].into()), false);
+    // Among 3,000 inert sets, some would give four false yeses in a row about once in 50 screens.
+    record(&mut evidence, vec![[1].into(); 4], true);
+    assert_eq!(listed(&evidence), [[0].into()]);
+    record(&mut evidence, vec![[1].into(); 3], true);
+    assert_eq!(listed(&evidence), [[0].into(), [1].into()]);
 }
 
 #[test]
@@ -155,6 +186,7 @@ fn the_two_borders_prove_a_hypergraph_and_no_answer_can_be_spared() {
 #[test]
 fn under_noise_a_set_is_cleared_by_its_likelihood_ratio() {
     let (p, q) = (NOISE.false_positive, NOISE.false_negative);
+    let false_edges: f64 = (1..1_000_000).map(|rank| (-NOISE.reacting_bound(f64::from(rank))).exp()).sum();
     for seed in 0..SEEDS {
         let history = History::new(Lab::Noisy, seed);
         let evidence = history.evidence();
@@ -163,7 +195,7 @@ fn under_noise_a_set_is_cleared_by_its_likelihood_ratio() {
         let reacts_anyway = |pool| matches!(evidence.implied(pool), Some((true, _)));
         let telling = history.answers.iter().filter(|answer| !reacts_anyway(&answer.pool)).collect_vec();
         let bar = evidence.bounds().unwrap().clear;
-        assert!((-bar).exp() * evidence.edges().len().max(1) as f64 <= (1.0 - NOISE.confidence) / 2.0 + 1e-12);
+        assert!((-bar).exp() * evidence.edges().len().max(1) as f64 + false_edges < 1.0 - NOISE.confidence);
         for set in every_set(&history) {
             let around = telling.iter().filter(|answer| set.is_subset(&answer.pool));
             let ratio: f64 = around.map(|answer| if answer.yes { (1.0 - q) / p } else { q / (1.0 - p) }).product();

@@ -197,3 +197,16 @@ fn under_noise_it_ends_with_the_right_edges() {
         assert_eq!(trial.edges(), hidden.edges_up_to(2), "seed {seed}, {batch} a round, {noise:?}");
     }
 }
+
+#[test]
+fn heavy_noise_costs_a_few_times_the_experiments_and_few_rounds_more() {
+    let noise = Noise { false_positive: 0.1, false_negative: 0.1, confidence: 0.99 };
+    for (seed, batch) in iproduct!(0..3, [1, 48]) {
+        let mut rng = rng(seed);
+        let hidden = families::uniform(&mut rng, 32, &[2; 4]);
+        let exact = solve(&hidden, Rules::new(32, 2), 1, seed).len();
+        let mut trial = Trial::new(Rules { noise: Some(noise), ..Rules::new(32, 2) }, batch);
+        let cost = trial.run(&mut Guided::new(seed), |pool| hidden.reacts(pool) != rng.random_bool(0.1)).unwrap();
+        assert!(cost.rounds <= 3 + 6 * exact / batch, "seed {seed}: {cost:?} against {exact}");
+    }
+}

@@ -175,7 +175,7 @@ impl Bench {
     }
 
     pub fn findings(&self) -> Value {
-        json!(self.session.findings())
+        json!(self.session.findings(&Default::default()))
     }
 
     pub fn warns(&self, code: &str) -> bool {

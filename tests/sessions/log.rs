@@ -20,7 +20,7 @@ fn a_log_of_the_first_format_folds_to_its_stored_conclusion() {
     assert_eq!(Session::fold(entries.clone()).unwrap().status(), Status::Cancelled);
     entries.pop();
     let session = Session::fold(entries.clone()).unwrap();
-    let findings = json!(session.findings());
+    let findings = json!(session.findings(&Default::default()));
     assert_eq!(findings["edges"], json!([{"items": ["a", "b"], "evidence": {"yes": 1, "no": [2, 3]}}]));
     assert_eq!((&findings["complete_by"], &findings["maskers"][0]["item"]), (&json!("max_edges"), &json!("c")));
     assert_eq!(session.query(3).unwrap().well.unwrap().to_string(), "A3");
@@ -64,7 +64,7 @@ proptest! {
         let entries = first_format();
         if let Ok(session) = Session::fold([0].iter().chain(&order).map(|&at| entries[at].clone())) {
             prop_assert_eq!(session.version(), order.len() as u64 + 1);
-            prop_assert_eq!(session.findings().edges.len(), session.summary().progress.edges);
+            prop_assert_eq!(session.findings(&Default::default()).edges.len(), session.summary().progress.edges);
         }
     }
 }

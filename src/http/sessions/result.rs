@@ -11,6 +11,7 @@ use uuid::Uuid;
 use crate::formats::export::{self, Format};
 use crate::http::files::download;
 use crate::http::{Json, Path, Problem, Query, Viewer};
+use crate::lattice::search::Cancel;
 use crate::service::{Service, Snapshot};
 use crate::session::{Findings, Status};
 
@@ -75,13 +76,13 @@ pub async fn get_hypergraph(
     Query(export): Query<Export>,
 ) -> Result<Response, Problem> {
     let session = service.read(&caller, id).await?;
-    Ok(service.compute(&caller, move |_| render(&session, export)).await?)
+    Ok(service.compute(&caller, move |cancel| render(&session, export, cancel)).await?)
 }
 
-fn render(session: &Snapshot, Export { format, outlook }: Export) -> Response {
+fn render(session: &Snapshot, Export { format, outlook }: Export, cancel: &Cancel) -> Response {
     let (items, edges) = (session.items().names(), &session.edges());
     let Some(format) = format else {
-        let findings = if outlook == Some(false) { session.proved() } else { session.findings() };
+        let findings = if outlook == Some(false) { session.proved() } else { session.findings(cancel) };
         return Json(Hypergraph { findings, dnf: export::dnf(items, edges) }).into_response();
     };
     let file = format.write(&export::Hypergraph {

@@ -76,21 +76,20 @@ fn under_cap(rules: &Rules, assay: &Assay) -> f64 {
 
 impl Assay {
     fn new(noise: Option<Noise>, edges: f64) -> Self {
-        let Some(Noise { false_positive: p, false_negative: q, confidence }) = noise else {
+        let Some(noise @ Noise { false_positive: p, false_negative: q, .. }) = noise else {
             return Self { bits_per_answer: 1.0, tests_to_confirm: 1.0, tests_to_clear: 1.0 };
         };
         let weighted = |chance: f64, value: f64| if chance > 0.0 { chance * value } else { 0.0 };
         let entropy = |x: f64| -weighted(x, x.log2()) - weighted(1.0 - x, (1.0 - x).log2());
         // Wald's identity: the bound on the log-likelihood ratio, over what one test adds to it on average.
-        let bound = (2.0 * (edges + 1.0) / (1.0 - confidence)).ln();
-        let tests = |wrong: f64, other: f64| {
+        let tests = |bound: f64, wrong: f64, other: f64| {
             let drift = (1.0 - wrong) * ((1.0 - wrong) / other).ln() + weighted(wrong, (wrong / (1.0 - other)).ln());
             (bound / drift + 0.5).max(1.0)
         };
         Self {
             bits_per_answer: NOISY_SEARCH * (entropy((1.0 + p - q) / 2.0) - (entropy(p) + entropy(q)) / 2.0),
-            tests_to_confirm: tests(q, p),
-            tests_to_clear: tests(p, q),
+            tests_to_confirm: tests(noise.reacting_bound(edges), q, p),
+            tests_to_clear: tests(noise.clearing_bound(edges), p, q),
         }
     }
 

@@ -7,6 +7,7 @@ mod draw;
 mod effort;
 mod features;
 mod model;
+mod needs;
 mod order;
 mod outlook;
 mod pack;
@@ -16,6 +17,7 @@ mod prior;
 mod regression;
 mod single;
 mod structure;
+mod suspect;
 mod worlds;
 mod worth;
 
@@ -122,10 +124,10 @@ impl Strategy for Guided {
 }
 
 /// The beliefs of a planner that starts from `evidence`.
-pub fn outlook(evidence: &Evidence, seed: u64) -> Outlook {
-    let (proof, cancel) = (Proof::default(), Cancel::default());
-    let request = Request { evidence, proof: &proof, pending: &[], count: 1, budget_after: None, cancel: &cancel };
-    Guided::new(seed).believe(&request, evidence.rules().depth, outlook::describe).unwrap_or_default()
+pub fn outlook(evidence: &Evidence, seed: u64, cancel: &Cancel) -> Result<Outlook, Halt> {
+    let proof = Proof::default();
+    let request = Request { evidence, proof: &proof, pending: &[], count: 1, budget_after: None, cancel };
+    Guided::new(seed).believe(&request, evidence.rules().depth, outlook::describe)
 }
 
 /// When nearly everything reacts, the blank may too.

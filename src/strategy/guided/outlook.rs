@@ -2,7 +2,7 @@
 
 use super::posterior::Posterior;
 use super::{Random, entropy};
-use crate::lattice::{ItemSet, choose};
+use crate::lattice::choose;
 use crate::strategy::Outlook;
 
 const MOST_SUSPECTS: usize = 200;
@@ -18,8 +18,8 @@ pub fn describe(posterior: &Posterior<'_>, rng: &mut Random) -> Outlook {
         covers[set.members.len()] += set.copies;
     }
     let covering = (0..).zip(covers).map(|(size, sets)| sets / choose(rules.cap, size).max(1.0)).fold(0.0, f64::max);
-    let mut suspects: Vec<(ItemSet, f64)> = posterior.suspects(LEAST_CHANCE);
-    suspects.truncate(MOST_SUSPECTS);
+    let suspects = posterior.suspects(LEAST_CHANCE).into_iter().take(MOST_SUSPECTS);
+    let suspects = suspects.map(|suspect| (suspect.set, suspect.chance)).collect();
     // Each edge also needs its own test, and a wrong answer takes about two more to outweigh.
     let repeats = if rules.noise.is_some() { 2.0 } else { 1.0 };
     Outlook { suspects, edges_left: edges, experiments_left: (repeats * (bits.max(covering) + edges)).max(1.0) }

@@ -7,18 +7,20 @@ use rayon::prelude::*;
 use super::Random;
 use super::effort::is_capped;
 use super::model::Candidate;
+use super::needs::{Effect, FOLLOWED, Followed, Needs, followed, share};
 use super::order::Order;
 use super::pack::Aim;
 use super::posterior::Posterior;
+use super::suspect::Suspect;
 use super::worlds::{Novelty, Worlds};
 use crate::lattice::ItemSet;
 use crate::lattice::search::Cancel;
 use crate::strategy::Request;
 
-/// The worlds in which the state of every open set is followed through the round.
-const FOLLOWED: usize = 64;
 /// A suspect with this chance gets a well of its own.
 const WORTH_TESTING: f64 = 0.25;
+/// Under noise, a suspect with this chance gets all the wells that it takes to confirm it.
+const WORTH_CONFIRMING: f64 = 0.6;
 /// Pools that are searched for side by side, for each well.
 const TRIES: usize = 2;
 /// The first round is planned as if edges were this many times denser than the first guess.
@@ -31,9 +33,6 @@ const LEAST_NOVELTY: f64 = 0.08;
 const LEAST_HOPE: f64 = 0.15;
 /// About how many more wells it takes to finish the proof in the worlds where it still lacks some.
 const WELLS_TO_FINISH: f64 = 3.0;
-
-/// For each followed world, the no answers that a set still needs.
-type Needs = [u8; FOLLOWED];
 
 pub struct Plate<'a> {
     posterior: &'a Posterior<'a>,
@@ -73,7 +72,7 @@ fn fill(posterior: &Posterior<'_>, request: &Request<'_>, wells: Vec<ItemSet>, r
     let mut plate = Plate {
         posterior,
         novelty: Novelty::new(worlds.len()),
-        needs: first_needs(posterior, &sets, &worlds),
+        needs: Needs::of(posterior, &sets, &worlds),
         worlds,
         sets,
         wells: Vec::new(),
@@ -84,24 +83,20 @@ fn fill(posterior: &Posterior<'_>, request: &Request<'_>, wells: Vec<ItemSet>, r
     let suspects = posterior.suspects(0.002);
     // In the last round of a budget, only a direct test can still confirm an edge.
     let least = if request.budget_after == Some(0) { 0.05 } else { WORTH_TESTING };
-    let likely = suspects.partition_point(|&(_, chance)| chance >= least);
-    plate.test(&suspects[..likely], rng);
+    let likely = suspects.partition_point(|suspect| suspect.chance >= least);
+    plate.test(
+        &suspects[..likely],
+        |one| if one.chance > WORTH_CONFIRMING { one.tests } else { one.tests.min(1) },
+        rng,
+    );
     plate.gauge(rng);
     plate.inform(rng);
-    let (more, finishing) = plate.worth_testing(&suspects, likely);
-    plate.cover(finishing, more, rng);
-    plate.test(&suspects[likely..likely + more], rng);
-    plate.insure(&suspects[..likely], rng);
+    let (tested, finishing) = plate.finish(&suspects);
+    plate.test(&suspects[..tested], |suspect| suspect.tests, rng);
+    plate.cover(finishing, rng);
+    let stake = capacity as f64 * share(finishing);
+    plate.test(&suspects[..tested], |suspect| suspect.insured_tests(posterior.evidence, stake), rng);
     plate.wells
-}
-
-fn first_needs(posterior: &Posterior<'_>, sets: &[(&Candidate, f64)], worlds: &Worlds) -> Vec<Needs> {
-    let holding = worlds.index(FOLLOWED);
-    let needs = |&(set, value): &(&Candidate, f64)| {
-        let (reacts, needed) = (holding.worlds_with_edge_in(&set.members), posterior.nos_needed(set));
-        std::array::from_fn(|world| if value == 0.0 || reacts >> world & 1 == 1 { 0 } else { needed })
-    };
-    sets.par_iter().map(needs).collect()
 }
 
 impl Plate<'_> {
@@ -119,53 +114,29 @@ impl Plate<'_> {
 
     fn add(&mut self, pool: ItemSet, rng: &mut Random) {
         let reactions = self.worlds.reactions(&pool);
-        let evidence = self.posterior.evidence;
-        let (mut cleared, mut set_back): (Needs, Needs) = ([0; FOLLOWED], [0; FOLLOWED]);
-        for world in (0..FOLLOWED).filter(|&world| !reactions[world]) {
-            match evidence.rules().noise.zip(evidence.bounds()) {
-                Some((noise, bounds)) if rng.random::<f64>() < noise.false_positive => {
-                    set_back[world] = (bounds.yes / bounds.no).round() as u8
-                }
-                _ => cleared[world] = 1,
-            }
-        }
-        for (_, needs) in self.sets.iter().zip(&mut self.needs).filter(|((set, _), _)| pool.contains_all(&set.members))
-        {
-            for world in 0..FOLLOWED {
-                needs[world] =
-                    needs[world].saturating_sub(cleared[world]).saturating_add(set_back[world] * needs[world].min(1));
-            }
-        }
+        let effect = Effect::new(self.posterior.evidence, &reactions, rng);
+        let held = self.sets.iter().zip(&mut self.needs).filter(|((set, _), _)| pool.contains_all(&set.members));
+        held.for_each(|(_, needs)| needs.meet(&effect));
         self.novelty.add(&reactions);
         self.wells.push(pool);
     }
 
-    /// Tests each suspect on its own, as often as it takes to confirm it.
-    fn test(&mut self, suspects: &[(ItemSet, f64)], rng: &mut Random) {
-        for (set, chance) in suspects {
-            let needed = self.posterior.tests_needed(set);
-            let wanted = if *chance > 0.6 { needed } else { needed.min(1) };
-            for _ in self.wells.iter().filter(|well| *well == set).count()..wanted {
-                if self.room() > 0 {
-                    self.add(set.clone(), rng);
-                }
-            }
-        }
+    /// The wells that a suspect lacks to have `tests`.
+    fn lacking(&self, suspect: &ItemSet, tests: usize) -> usize {
+        tests.saturating_sub(self.wells.iter().filter(|well| *well == suspect).count())
     }
 
-    /// Under noise, spare wells repeat the direct tests, so that one false no does not cost a round.
-    fn insure(&mut self, suspects: &[(ItemSet, f64)], rng: &mut Random) {
-        let Some(noise) = self.posterior.evidence.rules().noise else { return };
-        let repeats = if noise.false_negative * self.capacity as f64 > 1.0 { 2 } else { 0 };
-        for (set, _) in std::iter::repeat_n(suspects, repeats).flatten() {
-            if self.room() > 0 && self.posterior.tests_needed(set) > 0 {
-                self.add(set.clone(), rng);
+    /// Tests each suspect on its own, as often as `tests` says for it and its chance.
+    fn test(&mut self, suspects: &[Suspect], tests: impl Fn(&Suspect) -> usize, rng: &mut Random) {
+        for suspect in suspects {
+            for _ in 0..self.lacking(&suspect.set, tests(suspect)).min(self.room()) {
+                self.add(suspect.set.clone(), rng);
             }
         }
     }
 
     /// The open sets, each worth what `worth` makes of it, its value and its needs.
-    fn revalued(&self, worth: impl Fn(&Candidate, f64, &Needs) -> f64) -> Vec<(&Candidate, f64)> {
+    fn revalued(&self, mut worth: impl FnMut(&Candidate, f64, &Needs) -> f64) -> Vec<(&Candidate, f64)> {
         self.sets.iter().zip(&self.needs).map(|(&(set, value), needs)| (set, worth(set, value, needs))).collect()
     }
 
@@ -233,9 +204,12 @@ impl Plate<'_> {
             let whims: Vec<f64> =
                 (0..self.posterior.evidence.rules().items).map(|_| rng.random::<f64>().exp()).collect();
             let valued = self.revalued(|set, value, needs| {
-                let open = needs.iter().map(|&need| u32::from(need)).sum::<u32>() as f64 / FOLLOWED as f64;
                 let whim = set.members.iter().map(|&item| whims[item as usize]).sum::<f64>() / set.members.len() as f64;
-                if value == 0.0 { 0.0 } else { whim * (open + 0.002) * (value + 0.5 * values * (doubt(set) / doubts)) }
+                if value == 0.0 {
+                    0.0
+                } else {
+                    whim * (needs.freshness() + 0.002) * (value + 0.5 * values * (doubt(set) / doubts))
+                }
             });
             let aim = Aim { caution: 1.0, curiosity: 1.0 };
             let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps / 4, rng);
@@ -256,39 +230,40 @@ impl Plate<'_> {
         }
     }
 
-    /// How many of the less likely suspects to test for the chance of finishing in this round, and the followed
-    /// worlds in which the round would then have tested every edge.
-    fn worth_testing(&self, suspects: &[(ItemSet, f64)], likely: usize) -> (usize, Vec<usize>) {
+    /// How far down the list of suspects to test for the chance of finishing in this round, and the followed worlds
+    /// in which the round would then have tested every edge.
+    fn finish(&self, suspects: &[Suspect]) -> (usize, Followed) {
         let needed = self.worlds.suspects_needed(self.posterior, suspects);
-        let gain = |&more: &usize| {
-            let finishing = needed.iter().filter(|&&count| count <= likely + more).count();
-            self.capacity as f64 * finishing as f64 / needed.len() as f64 - more as f64
+        let costs = suspects.iter().scan(0, |wells, suspect| {
+            *wells += self.lacking(&suspect.set, suspect.tests);
+            Some(*wells)
+        });
+        let costs = [0].into_iter().chain(costs).take_while(|&wells| wells <= self.room() * 3 / 4);
+        let gain = |&(tested, wells): &(usize, usize)| {
+            let finishing = needed.iter().filter(|&&count| count <= tested).count();
+            self.capacity as f64 * finishing as f64 / needed.len() as f64 - wells as f64
         };
-        let spare = (suspects.len() - likely).min(self.room() * 3 / 4);
-        let more = (0..=spare).rev().max_by(|a, b| gain(a).total_cmp(&gain(b))).unwrap_or(0);
-        (more, (0..FOLLOWED).filter(|&world| needed[world] <= likely + more).collect())
+        let tested = costs.enumerate().min_by(|a, b| gain(b).total_cmp(&gain(a))).map_or(0, |(tested, _)| tested);
+        (tested, followed(|world| needed[world] <= tested))
     }
 
-    /// Adds wells that should answer no, until the proof would be complete. Leaves `reserved` wells free.
-    fn cover(&mut self, finishing: Vec<usize>, reserved: usize, rng: &mut Random) {
+    /// Adds wells that should answer no, until the proof would be complete in the `finishing` worlds.
+    fn cover(&mut self, finishing: Followed, rng: &mut Random) {
         // A round that can hardly be the last still does the bulk of the covering, for the next one's sake.
-        let hopeful = finishing.len() as f64 >= LEAST_HOPE * FOLLOWED as f64;
-        let counted: Needs = std::array::from_fn(|world| u8::from(!hopeful || finishing.contains(&world)));
-        let open =
-            |needs: &Needs| needs.iter().zip(&counted).map(|(&need, &counts)| u32::from(need * counts)).sum::<u32>();
-        let least = if hopeful { 1 } else { FOLLOWED as u32 / 2 };
+        let hopeful = share(finishing) >= LEAST_HOPE;
+        let (counted, least) = if hopeful { (finishing, 1) } else { (Followed::MAX, FOLLOWED as u32 / 2) };
         let mut misses = 0;
-        while self.room() > reserved && misses < 2 {
-            let mut unfinished: Needs = [0; FOLLOWED];
-            for needs in self.needs.iter().filter(|needs| open(needs) >= least) {
-                (0..FOLLOWED).for_each(|world| unfinished[world] |= needs[world] * counted[world]);
-            }
-            let share = unfinished.iter().filter(|&&need| need > 0).count() as f64 / FOLLOWED as f64;
-            if (share * self.capacity as f64) < WELLS_TO_FINISH.min(self.capacity as f64 / 4.0) {
+        while self.room() > 0 && misses < 2 {
+            let mut unfinished = 0;
+            let valued = self.revalued(|_, value, needs| {
+                let total = needs.total(counted);
+                unfinished |= if total >= least { needs.open & counted } else { 0 };
+                if total >= least { value * f64::from(total) } else { 0.0 }
+            });
+            let stake = share(unfinished) * self.capacity as f64;
+            if stake < WELLS_TO_FINISH.min(self.capacity as f64 / 4.0) {
                 break;
             }
-            let valued = self
-                .revalued(|_, value, needs| if open(needs) >= least { value * f64::from(open(needs)) } else { 0.0 });
             let aim = Aim { caution: 2.0, curiosity: 0.0 };
             let cleared = |order: &Order| {
                 let quiet = self.worlds.quiet_shares(order);
@@ -300,10 +275,23 @@ impl Plate<'_> {
                     total * quiet.powf(aim.caution)
                 });
                 let (length, score) = scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-                Some((score, order.prefix(length))).filter(|(score, pool)| *score > 0.0 && self.is_new(pool))
+                Some((score, order.prefix(length)))
+            };
+            // What only a few worlds lack is worth covering only if that takes fewer wells than are at stake.
+            let is_bulk = !hopeful || 2.0 * share(unfinished) > share(finishing);
+            let pays = |pool: &ItemSet| {
+                let reactions = self.worlds.reactions(pool);
+                let quiet = counted & followed(|world| !reactions[world]);
+                let (mut met, mut lacking) = (0, 0);
+                for ((set, _), needs) in valued.iter().zip(&self.needs).filter(|((_, value), _)| *value > 0.0) {
+                    met += if pool.contains_all(&set.members) { (needs.open & quiet).count_ones() } else { 0 };
+                    lacking += needs.total(counted);
+                }
+                met > 0 && (is_bulk || stake * f64::from(met) >= f64::from(lacking))
             };
             let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps, rng);
-            match orders.iter().filter_map(cleared).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let pools = orders.iter().filter_map(cleared).filter(|(_, pool)| self.is_new(pool) && pays(pool));
+            match pools.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, pool)) => self.add(pool, rng),
                 None => misses += 1,
             }

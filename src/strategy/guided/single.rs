@@ -18,15 +18,15 @@ const PADDING_RISK: f64 = 0.2;
 const ORDERS: usize = 6;
 
 pub fn plan(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
-    let suspect = posterior.suspects(WORTH_TESTING).into_iter().find(|(set, _)| posterior.tests_needed(set) > 0);
-    suspect.map(|(set, _)| set).or_else(|| halve(posterior, rng)).or_else(|| cover(posterior, rng))
+    let suspect = posterior.suspects(WORTH_TESTING).into_iter().find(|suspect| suspect.tests > 0);
+    suspect.map(|suspect| suspect.set).or_else(|| halve(posterior, rng)).or_else(|| cover(posterior, rng))
 }
 
 /// A part of a yes-pool that is as likely to react as not.
 fn halve(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let pools = posterior.pools.sets().iter().zip(&posterior.small_edges);
     // These have had their own test, and only wait for their subsets to be cleared.
-    let settled: Family = posterior.suspects(0.8).into_iter().map(|(set, _)| set).collect();
+    let settled: Family = posterior.suspects(0.8).into_iter().map(|suspect| suspect.set).collect();
     let promising = pools.filter(|&(pool, &edges)| edges >= 0.5 && !settled.has_subset_of(pool)).take(6);
     let mut parts = promising.map(|(pool, _)| (pool, best_part(posterior, pool, rng)));
     let (pool, (core, chance)) = parts.find(|&(_, (_, chance))| entropy(chance) > 0.6)?;

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::model::Candidate;
 use super::order::Order;
 use super::posterior::Posterior;
+use super::suspect::Suspect;
 use super::{Random, pick};
-use crate::lattice::{Item, ItemSet};
+use crate::lattice::{Family, Item, ItemSet};
 
 /// A world with more unknown edges of one size than this keeps only so many. It bounds the work on dense graphs.
 const MOST_EDGES: usize = 2000;
@@ -71,6 +72,23 @@ impl Worlds {
         self.edges.iter().map(|world| world.iter().any(|&set| held[set as usize])).collect()
     }
 
+    /// The mean number of unconfirmed edges.
+    pub fn mean_edges(&self) -> f64 {
+        self.edges.iter().map(Vec::len).sum::<usize>() as f64 / self.len() as f64
+    }
+
+    /// For each of the first `count` worlds, the members of `pools` that hold none of its edges.
+    pub fn quiet_members(&self, pools: &Family, count: usize) -> Vec<ItemSet> {
+        let quiet = |world: &Vec<u32>| {
+            let mut quiet = ItemSet::full(pools.len());
+            world
+                .iter()
+                .for_each(|&set| quiet.subtract(&pools.supersets(self.sets[set as usize].members.iter().copied())));
+            quiet
+        };
+        self.edges.iter().take(count).map(quiet).collect()
+    }
+
     pub fn quiet_shares(&self, order: &Order) -> Vec<f64> {
         order.quiet_shares(&self.sets, &self.edges)
     }
@@ -93,9 +111,9 @@ impl Worlds {
     }
 
     /// For each world, how far down the list of suspects one must test to meet all its edges.
-    pub fn suspects_needed(&self, posterior: &Posterior<'_>, suspects: &[(ItemSet, f64)]) -> Vec<usize> {
+    pub fn suspects_needed(&self, posterior: &Posterior<'_>, suspects: &[Suspect]) -> Vec<usize> {
         let ranks: FxHashMap<Vec<Item>, usize> =
-            suspects.iter().map(|(set, _)| set.iter().collect()).zip(1..).collect();
+            suspects.iter().map(|suspect| suspect.set.iter().collect()).zip(1..).collect();
         let rank = |set: &Candidate| {
             if posterior.is_small(set) { ranks.get(&set.members[..]).copied().unwrap_or(usize::MAX) } else { 0 }
         };

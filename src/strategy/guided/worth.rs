@@ -1,12 +1,9 @@
-//! What the open sets are worth to the planner, and what it takes to settle each.
+//! What the open sets are worth to the planner.
 
 use super::effort::is_capped;
 use super::model::Candidate;
 use super::posterior::Posterior;
-use crate::lattice::{Family, ItemSet};
 
-/// More suspects than this would not fit the largest round.
-const MOST_SUSPECTS: usize = 2048;
 /// Keeps values well above the rounding errors of the search for pools.
 const SCALE: f64 = 1e6;
 /// At 1 the sets of each size would be worth the same in all, and at 0 each set would.
@@ -16,34 +13,6 @@ const EAGERNESS: f64 = 3.0;
 const MOST_EAGERNESS: f64 = 30.0;
 
 impl Posterior<'_> {
-    /// The sets with at least this chance of being an edge within the rules' depth, likeliest first.
-    pub fn suspects(&self, least: f64) -> Vec<(ItemSet, f64)> {
-        let rules = self.evidence.rules();
-        let sets = self.inside.iter().chain(&self.outside);
-        let mut likely: Vec<_> = sets.filter(|set| set.members.len() <= rules.depth && set.chance() >= least).collect();
-        likely.sort_by(|a, b| b.intensity.total_cmp(&a.intensity));
-        likely.into_iter().take(MOST_SUSPECTS).map(|set| (set.members[..].into(), set.chance())).collect()
-    }
-
-    /// The direct tests that a suspect still needs, if they all answer yes.
-    pub fn tests_needed(&self, suspect: &ItemSet) -> usize {
-        if self.evidence.implied(suspect).is_some() || !self.evidence.rules().allows(suspect) {
-            return 0;
-        }
-        let Some(bounds) = self.evidence.bounds() else { return 1 };
-        let direct = |pools: &Family| pools.supersets(suspect).iter().filter(|&at| pools.get(at) == suspect).count();
-        let ratio = bounds.ratio(direct(self.evidence.yes_pools()), direct(self.evidence.no_pools()));
-        ((bounds.react - ratio) / bounds.yes).ceil().max(1.0) as usize
-    }
-
-    /// The no answers that would clear a set.
-    pub fn nos_needed(&self, set: &Candidate) -> u8 {
-        let Some(bounds) = self.evidence.bounds() else { return 1 };
-        let around = |pools: &Family| pools.supersets(set.members.iter().copied()).len();
-        let ratio = bounds.ratio(around(&self.pools), around(self.evidence.no_pools()));
-        ((bounds.clear + ratio) / bounds.no).ceil().clamp(1.0, 50.0) as u8
-    }
-
     /// All open sets, the `drawn` ones too, with the worth of settling each.
     ///
     /// A set is worth more the fewer of its size are open, so that the few small ones, which confirm edges, are not

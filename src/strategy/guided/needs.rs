@@ -1,0 +1,106 @@
+//! What the proof still needs of a round, followed well by well in a few worlds.
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::Random;
+use super::model::Candidate;
+use super::posterior::Posterior;
+use super::worlds::Worlds;
+use crate::evidence::{Bounds, Evidence};
+
+/// The number of followed worlds.
+pub const FOLLOWED: usize = Followed::BITS as usize;
+/// Under noise, what covering a set again tells, against the first time.
+const REPEAT_WORTH: f64 = 0.05;
+const MOST_NOS: f64 = 50.0;
+
+/// A bit for each followed world.
+pub type Followed = u64;
+
+/// What one open set needs.
+pub struct Needs {
+    /// For each world, the no answers that would clear it.
+    nos: [u8; FOLLOWED],
+    /// The worlds in which it holds no edge and is not yet cleared.
+    pub open: Followed,
+    /// The worlds in which some well with it holds no edge.
+    covered: Followed,
+}
+
+/// What one well does for the sets in it.
+pub struct Effect {
+    /// The worlds in which it holds no edge.
+    quiet: Followed,
+    /// For each world, the change in the no answers that a set needs.
+    changes: [i8; FOLLOWED],
+}
+
+/// The followed worlds that pass a test.
+pub fn followed(test: impl Fn(usize) -> bool) -> Followed {
+    (0..FOLLOWED).fold(0, |worlds, world| worlds | Followed::from(test(world)) << world)
+}
+
+/// The share of all followed worlds.
+pub fn share(worlds: Followed) -> f64 {
+    f64::from(worlds.count_ones()) / FOLLOWED as f64
+}
+
+impl Needs {
+    /// The needs of `sets` before any well. A set that is worth nothing needs nothing.
+    pub fn of(posterior: &Posterior<'_>, sets: &[(&Candidate, f64)], worlds: &Worlds) -> Vec<Self> {
+        let (evidence, holding) = (posterior.evidence, worlds.index(FOLLOWED));
+        let noisy = evidence.rules().noise.zip(evidence.bounds()).map(|(noise, bounds)| {
+            // Only pools that hold no edge will still count, and the bound rises with the edges.
+            let clear = noise.clearing_bound(evidence.edges().len() as f64 + worlds.mean_edges().round());
+            let quiet = |pools| worlds.quiet_members(pools, FOLLOWED);
+            (Bounds { clear, ..bounds }, quiet(&posterior.pools), quiet(evidence.no_pools()))
+        });
+        let nos = |set: &Candidate| {
+            let Some((bounds, false_yeses, true_nos)) = &noisy else { return [1; FOLLOWED] };
+            let yeses = posterior.pools.supersets(set.members.iter().copied());
+            let nos = evidence.against(&set.members[..].into());
+            let ratio = |world: usize| bounds.ratio(yeses.common(&false_yeses[world]), nos.common(&true_nos[world]));
+            std::array::from_fn(|world| ((bounds.clear + ratio(world)) / bounds.no).ceil().clamp(0.0, MOST_NOS) as u8)
+        };
+        let needs = |&(set, value): &(&Candidate, f64)| {
+            let nos = nos(set);
+            let inert = if value == 0.0 { 0 } else { !holding.worlds_with_edge_in(&set.members) };
+            Self { open: inert & followed(|world| nos[world] > 0), nos, covered: 0 }
+        };
+        sets.par_iter().map(needs).collect()
+    }
+
+    /// The no answers that it needs, summed over `worlds`.
+    pub fn total(&self, worlds: Followed) -> u32 {
+        let open = self.open & worlds;
+        if open == 0 {
+            0
+        } else {
+            (0..FOLLOWED).map(|world| u32::from(self.nos[world]) * (open >> world & 1) as u32).sum()
+        }
+    }
+
+    /// How much one more well with the set tells about it, from 0 to about 1.
+    pub fn freshness(&self) -> f64 {
+        share(self.open & !self.covered) + REPEAT_WORTH * share(self.open)
+    }
+
+    pub fn meet(&mut self, effect: &Effect) {
+        self.nos.iter_mut().zip(effect.changes).for_each(|(nos, change)| *nos = nos.saturating_add_signed(change));
+        self.open &= followed(|world| self.nos[world] > 0);
+        self.covered |= effect.quiet;
+    }
+}
+
+impl Effect {
+    /// Under noise, the false yeses are drawn too.
+    pub fn new(evidence: &Evidence, reactions: &[bool], rng: &mut Random) -> Self {
+        let change = |world: usize| match evidence.rules().noise.zip(evidence.bounds()) {
+            _ if reactions[world] => 0,
+            Some((noise, bounds)) if rng.random_bool(noise.false_positive) => (bounds.yes / bounds.no).round() as i8,
+            _ => -1,
+        };
+        Self { quiet: followed(|world| !reactions[world]), changes: std::array::from_fn(change) }
+    }
+}
