@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::table::Sheet;
 use super::text::quote;
 use super::{Error, Result};
 
@@ -63,6 +64,11 @@ fn numbers(cell: &str) -> [Option<f64>; 2] {
     [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.parse(cell))
 }
 
+/// Whether the point in `cell` may be a decimal point or mark thousands.
+pub fn is_ambiguous(cell: &str) -> bool {
+    cell.contains('.') && matches!(numbers(cell), [Some(point), Some(comma)] if point != comma)
+}
+
 impl Value {
     /// A number that could be read in two ways is read with a decimal point, for want of its neighbours.
     pub fn of(cell: &str) -> Self {
@@ -102,8 +108,7 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// `separator` is none in a workbook, whose numbers always have a point.
-    pub fn among<'a>(cells: impl Iterator<Item = &'a str>, separator: Option<u8>, given: Option<DecimalMark>) -> Self {
+    pub fn among<'a>(cells: impl Iterator<Item = &'a str>, sheet: &Sheet, given: Option<DecimalMark>) -> Self {
         use DecimalMark::{Comma, Point};
         let (mut point, mut comma, mut hundreds, mut has_plus) = (false, false, false, false);
         for cell in cells {
@@ -120,10 +125,10 @@ impl Numbers {
             _ if given.is_some() => [given; 2],
             (true, false) => [Some(Point); 2],
             (false, true) => [Some(Comma); 2],
-            (false, false) if !hundreds => [Some(Point), (separator == Some(b';')).then_some(Comma)],
+            (false, false) if !hundreds => [Some(Point), (sheet.separator == Some(b';')).then_some(Comma)],
             _ => [None; 2],
         };
-        if separator.is_none() {
+        if sheet.has_typed_numbers {
             marks[0] = Some(Point);
         }
         Self { marks, has_plus }

@@ -142,6 +142,19 @@ fn thousands_are_told_from_decimals_or_the_doubt_is_named() {
 }
 
 #[test]
+fn a_point_in_a_workbook_may_mark_thousands_only_in_text() {
+    let list = table("well,value\nA1,50.366\nA2,985");
+    assert_eq!(read(workbook(&[("Sheet", &list)])).unwrap(), [numbers(&[("A1", 50.366), ("A2", 985.0)])]);
+
+    let mut as_text = rust_xlsxwriter::Workbook::new();
+    as_text.add_worksheet().write_row_matrix(0, 0, list).unwrap();
+    let file = as_text.save_to_buffer().unwrap();
+    assert_refused(read(&file), "\"50.366\" is 50.366 with `decimal` set to point, or 50366 with comma");
+    let grids = readings::read(&file, Some(DecimalMark::Comma)).unwrap().grids;
+    assert_eq!(values(&grids[0]), numbers(&[("A1", 50366.0), ("A2", 985.0)]));
+}
+
+#[test]
 fn small_letters_follow_z_on_1536_wells() {
     let file = |rows: [&str; 2]| format!(",1,48\n{},1,2\n{},3,4\n", rows[0], rows[1]);
     assert_eq!(read(file(["Y", "e"])).unwrap(), [numbers(&[("Y1", 1.0), ("Y48", 2.0), ("AE1", 3.0), ("AE48", 4.0)])]);

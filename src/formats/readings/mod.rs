@@ -85,7 +85,7 @@ pub fn read(bytes: &[u8], decimal: Option<DecimalMark>) -> Result<Export> {
         scan(sheet, &mut found)?;
         for mut grid in found.grids.drain(..) {
             let cells = grid.readings.iter().map(|reading| reading.raw.as_str());
-            let numbers = Numbers::among(cells, sheet.separator, decimal);
+            let numbers = Numbers::among(cells, sheet, decimal);
             for reading in &mut grid.readings {
                 reading.value = numbers.read(reading.line, &reading.raw)?;
             }

@@ -33,7 +33,12 @@ pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Sheet> {
     };
     let present = SEPARATORS.into_iter().filter(|&separator| separator == b'\t' || text.contains(separator as char));
     let separator = present.rev().max_by_key(evidence).unwrap_or(b'\t');
-    Ok(Sheet { name: String::new(), separator: Some(separator), rows: rows(&text, separator).collect::<Result<_>>()? })
+    Ok(Sheet {
+        name: String::new(),
+        separator: Some(separator),
+        has_typed_numbers: false,
+        rows: rows(&text, separator).collect::<Result<_>>()?,
+    })
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {

@@ -20,6 +20,8 @@ pub struct Sheet {
     pub name: String,
     /// None for a workbook.
     pub separator: Option<u8>,
+    /// Whether every cell such as `1.234` was stored as a number, so that its point cannot mark thousands.
+    pub has_typed_numbers: bool,
     /// Lines with nothing on them, not even a separator, are left out.
     pub rows: Vec<Row>,
 }

@@ -6,6 +6,7 @@ use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use quick_xml::events::Event;
 
 use super::{MAX_COLUMNS, Row, Sheet, Usage};
+use crate::formats::value::is_ambiguous;
 use crate::formats::{Error, Result};
 
 const MAX_UNPACKED: usize = 96 << 20;
@@ -28,7 +29,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut usage = Usage::default();
     let read_sheet = |name: String| {
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
-        let mut rows: Vec<Row> = Vec::new();
+        let (mut rows, mut has_typed_numbers): (Vec<Row>, _) = (Vec::new(), true);
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
             let (line, column) = (cell.get_position().0 as usize + 1, cell.get_position().1 as usize);
             let text = text(cell.get_value());
@@ -36,6 +37,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
             if text.is_empty() {
                 continue;
             }
+            has_typed_numbers &= matches!(cell.get_value(), DataRef::Float(_)) || !is_ambiguous(text.trim());
             let mut row = rows.pop_if(|row| row.line == line).unwrap_or_else(|| Row::new(line));
             if column < row.width() || column >= MAX_COLUMNS || rows.last().is_some_and(|last| last.line > line) {
                 return Err(damaged(format!("a cell of row {line} is out of place")));
@@ -45,7 +47,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
             rows.push(row);
         }
         drop(cells);
-        Ok(Sheet { name, separator: None, rows })
+        Ok(Sheet { name, separator: None, has_typed_numbers, rows })
     };
     names.into_iter().map(read_sheet).collect()
 }
