@@ -210,3 +210,13 @@ fn heavy_noise_costs_a_few_times_the_experiments_and_few_rounds_more() {
         assert!(cost.rounds <= 3 + 6 * exact / batch, "seed {seed}: {cost:?} against {exact}");
     }
 }
+
+#[test]
+fn under_a_cap_wells_are_full_and_share_few_sets_even_when_those_are_too_many_to_list() {
+    let (items, cap, wells) = (1000, 20, 200);
+    let mut trial = Trial::new(Rules { cap, ..Rules::new(items, 2) }, wells);
+    let pools = trial.plan(&mut Guided::new(0)).unwrap();
+    let pairs = pools.iter().flat_map(|pool| pool.iter().combinations(2)).unique().count();
+    // Random wells would repeat one pair in 27.
+    assert!(pairs * 100 >= 99 * wells * cap * (cap - 1) / 2, "{pairs} pairs");
+}

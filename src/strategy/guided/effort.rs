@@ -45,7 +45,7 @@ impl Effort {
             };
         }
         if is_capped(evidence) {
-            effort = Self { most_listed: 160_000, pack_steps: 1_000_000, pack_sets: 30_000, ..effort };
+            effort = Self { most_listed: 30_000, pack_steps: 1_000_000, pack_sets: 30_000, ..effort };
         }
         effort.draws = effort.draws.min(MOST_DRAW_WORK / (sizes * sizes * evidence.rules().items.div_ceil(64)).max(1));
         effort

@@ -16,6 +16,7 @@ mod posterior;
 mod prior;
 mod regression;
 mod single;
+mod spread;
 mod structure;
 mod suspect;
 mod worlds;

@@ -4,7 +4,6 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::Random;
 use super::effort::is_capped;
 use super::model::Candidate;
 use super::needs::{Effect, FOLLOWED, Followed, Needs, followed, share};
@@ -13,8 +12,9 @@ use super::pack::Aim;
 use super::posterior::Posterior;
 use super::suspect::Suspect;
 use super::worlds::{Novelty, Worlds};
-use crate::lattice::ItemSet;
+use super::{Random, spread};
 use crate::lattice::search::Cancel;
+use crate::lattice::{Family, ItemSet};
 use crate::strategy::Request;
 
 /// A suspect with this chance gets a well of its own.
@@ -50,21 +50,6 @@ pub struct Plate<'a> {
 
 /// The pools to test beside the pending ones.
 pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) -> Vec<ItemSet> {
-    let mut wells = request.pending.to_vec();
-    let capacity = wells.len() + request.count;
-    loop {
-        let before = wells.len();
-        wells = fill(posterior, request, wells, rng);
-        // Small pools soon cover a sample of the open sets, while most of those are left.
-        let only_sampled = is_capped(posterior.evidence) && !posterior.lists_all();
-        if !only_sampled || wells.len() == before || wells.len() == capacity || request.cancel.is_raised() {
-            return wells.split_off(request.pending.len());
-        }
-    }
-}
-
-/// Adds to `wells`, going by one sample of the open sets.
-fn fill(posterior: &Posterior<'_>, request: &Request<'_>, wells: Vec<ItemSet>, rng: &mut Random) -> Vec<ItemSet> {
     let capacity = request.pending.len() + request.count;
     let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
     let worlds = Worlds::new(posterior, rng);
@@ -79,7 +64,7 @@ fn fill(posterior: &Posterior<'_>, request: &Request<'_>, wells: Vec<ItemSet>, r
         capacity,
         cancel: request.cancel,
     };
-    wells.into_iter().for_each(|pool| plate.add(pool, rng));
+    request.pending.iter().for_each(|pool| plate.add(pool.clone(), rng));
     let suspects = posterior.suspects(0.002);
     // In the last round of a budget, only a direct test can still confirm an edge.
     let least = if request.budget_after == Some(0) { 0.05 } else { WORTH_TESTING };
@@ -91,12 +76,22 @@ fn fill(posterior: &Posterior<'_>, request: &Request<'_>, wells: Vec<ItemSet>, r
     );
     plate.gauge(rng);
     plate.inform(rng);
+    if let Some(size) = spread::size(posterior) {
+        plate.spread(size, rng);
+    }
     let (tested, finishing) = plate.finish(&suspects);
+    let planned = plate.wells.len();
     plate.test(&suspects[..tested], |suspect| suspect.tests, rng);
+    let hopes = planned..plate.wells.len();
     plate.cover(finishing, rng);
+    if plate.room() == 0 && !hopes.is_empty() {
+        // The proof does not fit, so the round cannot be the last, and those tests would save none.
+        plate.wells.drain(hopes);
+        plate.cover(0, rng);
+    }
     let stake = capacity as f64 * share(finishing);
     plate.test(&suspects[..tested], |suspect| suspect.insured_tests(posterior.evidence, stake), rng);
-    plate.wells
+    plate.wells.split_off(request.pending.len())
 }
 
 impl Plate<'_> {
@@ -226,6 +221,22 @@ impl Plate<'_> {
             match best {
                 Some((novelty, pool)) if novelty >= LEAST_NOVELTY => self.add(pool, rng),
                 _ => misses += 1,
+            }
+        }
+    }
+
+    /// Fills the round with wells that share few sets of `size` items, and that more likely answer no than yes.
+    fn spread(&mut self, size: usize, rng: &mut Random) {
+        let (mut wells, mut misses): (Family, _) = (self.wells.iter().cloned().collect(), 0);
+        while self.room() > 0 && misses < 2 {
+            let order = spread::order(self.posterior, size, &self.sets, &wells, rng);
+            let pool =
+                order.prefix(self.worlds.quiet_shares(&order).iter().rposition(|&quiet| quiet > 0.5).unwrap_or(0));
+            if pool.len() >= size && self.is_new(&pool) {
+                wells.push(pool.clone());
+                self.add(pool, rng);
+            } else {
+                misses += 1;
             }
         }
     }

@@ -153,7 +153,8 @@ impl<'a> Posterior<'a> {
         !self.pools.supersets(members.iter().copied()).is_empty()
     }
 
-    fn unlisted(&self) -> Vec<usize> {
+    /// The sizes whose open sets are sampled.
+    pub fn unlisted(&self) -> Vec<usize> {
         (1..).zip(&self.model.layers).filter(|(_, layer)| layer.listed.is_none()).map(|(size, _)| size).collect()
     }
 

@@ -7,7 +7,7 @@ use super::effort::is_capped;
 use super::order::Order;
 use super::pack::Aim;
 use super::posterior::Posterior;
-use super::{Random, entropy};
+use super::{Random, entropy, spread};
 use crate::lattice::{Family, Item, ItemSet};
 
 /// An edge needs a test of its own anyway, so only a no is paid for. From about this chance that beats a bit a query.
@@ -79,9 +79,11 @@ fn best_part(posterior: &Posterior<'_>, pool: &ItemSet, rng: &mut Random) -> (It
 /// The pool that clears most, cut so that it is no likelier to react than not.
 fn cover(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
-    let aim = Aim { caution: 1.0, curiosity: 0.7 };
-    let order =
-        Order::packed(posterior, &posterior.valued(&drawn), &ItemSet::new(), aim, posterior.effort.pack_steps, rng);
+    let (valued, aim) = (posterior.valued(&drawn), Aim { caution: 1.0, curiosity: 0.7 });
+    let order = match spread::size(posterior) {
+        Some(size) => spread::order(posterior, size, &valued, &Family::new(), rng),
+        None => Order::packed(posterior, &valued, &ItemSet::new(), aim, posterior.effort.pack_steps, rng),
+    };
     let chances = order.no_chances(posterior, rng);
     Some(order.prefix(nearest_half(&chances)))
 }
