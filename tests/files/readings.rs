@@ -143,7 +143,7 @@ fn thousands_are_told_from_decimals_or_the_doubt_is_named() {
 
 #[test]
 fn a_point_in_a_workbook_may_mark_thousands_only_in_text() {
-    let list = table("well,value\nA1,50.366\nA2,985");
+    let list = table("well|value\nA1|50.366\nA2|985");
     assert_eq!(read(workbook(&[("Sheet", &list)])).unwrap(), [numbers(&[("A1", 50.366), ("A2", 985.0)])]);
 
     let mut as_text = rust_xlsxwriter::Workbook::new();
