@@ -65,10 +65,10 @@ enum Section {
     },
     /// How often a noisy assay leads to a wrong result, and what the noise costs
     Noise {
-        #[arg(long, default_value_t = 12)]
+        #[arg(long, default_value_t = 32)]
         items: usize,
         /// Hidden pairs
-        #[arg(long, default_value_t = 2)]
+        #[arg(long, default_value_t = 4)]
         pairs: usize,
         /// Experiments a round
         #[arg(long, default_value_t = 1)]
@@ -221,7 +221,8 @@ fn main() -> Result<()> {
 
     match options.section.as_ref().unwrap_or(&Section::Random) {
         Section::Random => {
-            costs(&options, 10, [singles, pairs, many_pairs, triples, sparse, mixed, wide, matching, hubs])
+            let huge = uniform("pairs-100000", 100_000, &[2; 10]);
+            costs(&options, 10, [singles, pairs, many_pairs, triples, sparse, huge, mixed, wide, matching, hubs])
         }
         Section::Plates => {
             let plates = [&singles, &pairs, &triples, &mixed, &hubs, &many_pairs].map(|case| case.batched(96));
@@ -232,6 +233,7 @@ fn main() -> Result<()> {
                 pairs.capped(10),
                 pairs.capped(10).batched(96),
                 triples.capped(24),
+                uniform("pairs-1000", 1000, &[2; 10]).capped(30).batched(384),
                 pairs.varied("20 banned pairs", |case| case.bans = 20),
                 pairs.varied("any size", |case| case.rules.depth = case.rules.items),
                 mixed.varied("edges up to 2", |case| case.rules.depth = 2),

@@ -108,9 +108,13 @@ fn forecast() {
         (96, 2, 10, None, 1, None),
         (96, 3, 8, None, 1, None),
         (100, 8, 3, None, 1, None),
+        (384, 2, 30, None, 1, None),
+        (10_000, 3, 5, None, 1, None),
+        (100_000, 2, 10, None, 1, None),
         (96, 2, 10, Some(10), 1, None),
         (96, 3, 8, Some(24), 1, None),
         (96, 2, 10, None, 96, None),
+        (1000, 2, 10, Some(30), 384, None),
         (96, 2, 10, None, 1, noisy),
     ];
     println!("| Items | Edges | Cap | Batch | Errors | Forecast | Measured | Forecast rounds | Measured rounds |");

@@ -28,7 +28,8 @@ impl Effort {
         let richness = (1 + evidence.edges().len() / 12).min(6);
         let mut effort = Self {
             most_listed: 5000,
-            draws: 400,
+            // A small sample would miss the few likely neighbours of the edges.
+            draws: 400 * (1 + evidence.edges().len() / 4).min(6),
             worlds: 256,
             chain_steps: 100_000 * evidence.unexplained().len().clamp(3, 100),
             pack_steps: 40_000 * richness,
