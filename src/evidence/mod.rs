@@ -10,7 +10,7 @@ mod rules;
 pub mod version_space;
 
 pub use coverage::Coverage;
-pub use noise::{Bounds, Noise};
+pub use noise::{Bounds, Noise, Steps};
 pub use open::{OpenSets, Reach};
 pub use proof::{Proof, Verdict};
 pub use rules::Rules;
@@ -210,7 +210,7 @@ impl Evidence {
     /// Whether the answers show that `set` does not react.
     pub fn is_cleared(&self, set: &ItemSet) -> bool {
         match &self.weighing {
-            Some(weighing) => self.log_likelihood(weighing, set) <= -weighing.bounds.clear,
+            Some(weighing) => self.against(set).len() >= weighing.bounds.nos_to_clear(self.support(weighing, set)),
             None => !self.against(set).is_empty(),
         }
     }

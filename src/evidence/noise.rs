@@ -14,6 +14,8 @@ use crate::lattice::{Family, ItemSet};
 const LEAST_RATE: f64 = 1e-12;
 /// The share of the doubt that goes to missed edges. Many sets must be cleared, and only a few confirmed.
 const MISSING_SHARE: f64 = 0.9;
+/// Of that, the share of the hedged test.
+const HEDGED_SHARE: f64 = 0.02;
 /// The pools up to this rank share half of the rest.
 const EARLY_RANKS: f64 = 32.0;
 
@@ -25,14 +27,23 @@ pub struct Noise {
     pub confidence: f64,
 }
 
-/// Log-likelihood ratios of "reacts" against "does not". All three are positive.
+/// What one answer does to the log-likelihood ratio of "reacts" against "does not". Both are positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
+pub struct Steps {
     /// What a yes adds.
     pub yes: f64,
     /// What a no takes away.
     pub no: f64,
-    /// A set is cleared at `-clear`.
+}
+
+/// When the pools around a set clear it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// At the declared error rates.
+    pub declared: Steps,
+    /// As if half the pools around an inert set reacted, as they may through edges that are never confirmed.
+    hedged: Steps,
+    /// The evidence against a set that clears it.
     pub clear: f64,
 }
 
@@ -73,10 +84,10 @@ impl Noise {
     }
 }
 
-impl Bounds {
-    fn new(noise: Noise, edges: usize) -> Self {
-        let (p, q) = (noise.false_positive.max(LEAST_RATE), noise.false_negative.max(LEAST_RATE));
-        Self { yes: ((1.0 - q) / p).ln(), no: ((1.0 - p) / q).ln(), clear: noise.clearing_bound(edges as f64) }
+impl Steps {
+    fn new(false_positive: f64, false_negative: f64) -> Self {
+        let (p, q) = (false_positive.max(LEAST_RATE), false_negative.max(LEAST_RATE));
+        Self { yes: ((1.0 - q) / p).ln(), no: ((1.0 - p) / q).ln() }
     }
 
     pub fn ratio(&self, yes: usize, no: usize) -> f64 {
@@ -84,14 +95,42 @@ impl Bounds {
     }
 }
 
+impl Bounds {
+    /// For a hypergraph of so many edges.
+    pub fn new(noise: Noise, edges: f64) -> Self {
+        let Noise { false_positive: p, false_negative: q, .. } = noise;
+        Self {
+            declared: Steps::new(p, q),
+            hedged: Steps::new((p + 1.0 - q) / 2.0, q),
+            clear: noise.clearing_bound(edges),
+        }
+    }
+
+    /// The logarithm of the evidence against a set that lies in so many yes-pools and no-pools.
+    pub fn against(&self, yes: usize, no: usize) -> f64 {
+        self.tests().map(|(steps, share)| share - steps.ratio(yes, no)).into_iter().fold(f64::MIN, f64::max)
+    }
+
+    /// The no-pools that clear a set which lies in `yes` yes-pools.
+    pub fn nos_to_clear(&self, yes: usize) -> usize {
+        let nos = self.tests().map(|(steps, share)| (self.clear - share + steps.ratio(yes, 0)) / steps.no);
+        nos.into_iter().fold(f64::MAX, f64::min).ceil() as usize
+    }
+
+    /// Each with the logarithm of its share of the doubt.
+    fn tests(&self) -> [(Steps, f64); 2] {
+        [(self.declared, (1.0 - HEDGED_SHARE).ln()), (self.hedged, HEDGED_SHARE.ln())]
+    }
+}
+
 impl Evidence {
     /// Decides from all answers which pools react and which of those are edges.
     pub(super) fn weigh(&mut self, noise: Noise) {
         let mut tallies = self.tallies();
-        let bounds = Bounds::new(noise, 0);
+        let steps = Steps::new(noise.false_positive, noise.false_negative);
         let reacts = |(pool, tally): (&&ItemSet, &Tally)| {
-            let (direct, bound) = (bounds.ratio(tally.yes, tally.no), noise.reacting_bound(tally.rank as f64));
-            let overall = || bounds.ratio(self.yes.pools.supersets(*pool).len(), self.against_any(pool).len());
+            let (direct, bound) = (steps.ratio(tally.yes, tally.no), noise.reacting_bound(tally.rank as f64));
+            let overall = || steps.ratio(self.yes.pools.supersets(*pool).len(), self.against_any(pool).len());
             (direct >= bound && overall() >= bound).then_some((tally.last_yes, direct))
         };
         let mut reacting: Vec<(u32, f64)> = tallies.iter().filter_map(reacts).collect();
@@ -99,7 +138,7 @@ impl Evidence {
         reacting.sort_by_key(|&(member, _)| self.yes.pools.get(member));
 
         let mut weighing = Weighing {
-            bounds: Bounds::new(noise, reacting.len()),
+            bounds: Bounds::new(noise, reacting.len() as f64),
             tried: tallies.len(),
             ranks: tallies
                 .into_iter()
@@ -148,12 +187,15 @@ impl Evidence {
         let (noise, weighing) = self.rules.noise.zip(self.weighing.as_ref())?;
         let rank = weighing.ranks.get(set).copied().unwrap_or(weighing.tried + ahead + 1);
         let direct = |pools: &Family| pools.supersets(set).iter().filter(|&at| pools.get(at) == set).count();
-        Some(noise.reacting_bound(rank as f64) - weighing.bounds.ratio(direct(&self.yes.pools), direct(&self.no.pools)))
+        Some(
+            noise.reacting_bound(rank as f64)
+                - weighing.bounds.declared.ratio(direct(&self.yes.pools), direct(&self.no.pools)),
+        )
     }
 
-    pub(super) fn log_likelihood(&self, weighing: &Weighing, set: &ItemSet) -> f64 {
-        let yes = self.yes.pools.supersets(set).common(&weighing.telling_yes);
-        weighing.bounds.ratio(yes, self.against(set).len())
+    /// The yes-pools that speak for `set`.
+    pub(super) fn support(&self, weighing: &Weighing, set: &ItemSet) -> usize {
+        self.yes.pools.supersets(set).common(&weighing.telling_yes)
     }
 
     /// The reacting pool `member` as an edge, if each of its subsets with one item less is cleared.
@@ -164,13 +206,13 @@ impl Evidence {
         let mut cited = ItemSet::new();
         for item in items {
             let rest = items.without(item);
-            let ratio = self.log_likelihood(weighing, &rest);
-            if ratio > -weighing.bounds.clear {
+            let (yes, nos) = (self.support(weighing, &rest), self.against(&rest));
+            let enough = weighing.bounds.nos_to_clear(yes);
+            if nos.len() < enough {
                 return None;
             }
-            doubt += ratio.exp();
-            let enough = (weighing.bounds.clear / weighing.bounds.no).ceil() as usize;
-            cited.extend(self.against(&rest).iter().take(enough));
+            doubt += (-weighing.bounds.against(yes, nos.len())).exp();
+            cited.extend(nos.iter().take(enough));
         }
         Some(Edge {
             items: items.clone(),

@@ -3,12 +3,9 @@
 //! An open set must reach outside every no-pool. So take the no-pool around the items chosen so far that leaves the
 //! fewest ways out, and try each. Under noise a set may also stay inside the pool, at a cost in likelihood.
 
-use super::{Bounds, Evidence};
+use super::Evidence;
 use crate::lattice::search::{self, DepthFirst, Queue, Space, Stopped, Work};
 use crate::lattice::{Item, ItemSet};
-
-/// With exact answers, one no is final and a yes adds nothing.
-const EXACT: Bounds = Bounds { yes: 0.0, no: 1.0, clear: 1.0 };
 
 /// Which open sets a search yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +24,6 @@ pub struct OpenSets<'a> {
 
 struct Escapes<'a> {
     evidence: &'a Evidence,
-    bounds: Bounds,
     depth: usize,
     reach: Reach,
     /// Steps for one operation on a set of items.
@@ -55,8 +51,7 @@ struct Node {
 impl<'a> OpenSets<'a> {
     pub fn new(evidence: &'a Evidence, depth: usize, reach: Reach) -> Self {
         let rules = evidence.rules();
-        let bounds = evidence.bounds().unwrap_or(EXACT);
-        let space = Escapes { evidence, bounds, depth, reach, step: 1 + rules.items / 256, cut_by_depth: false };
+        let space = Escapes { evidence, depth, reach, step: 1 + rules.items / 256, cut_by_depth: false };
         let everything = ItemSet::full(rules.items);
         let mut queue: DepthFirst<Node> = if rules.trusts_only_direct_tests() {
             vec![Node { no: ItemSet::new(), ..space.root(ItemSet::new(), everything) }]
@@ -104,7 +99,7 @@ impl Escapes<'_> {
 
     /// Whether a set in `node`'s yes-pools is cleared by lying in `no` no-pools.
     fn cleared_by(&self, node: &Node, no: usize) -> bool {
-        self.bounds.ratio(node.yes.len(), no) <= -self.bounds.clear
+        no >= self.evidence.bounds().map_or(1, |bounds| bounds.nos_to_clear(node.yes.len()))
     }
 
     fn child(&self, node: &Node, item: Item, work: &mut Work) -> Option<Node> {

@@ -198,8 +198,11 @@ fn under_noise_a_set_is_cleared_by_its_likelihood_ratio() {
         assert!((-bar).exp() * evidence.edges().len().max(1) as f64 + false_edges < 1.0 - NOISE.confidence);
         for set in every_set(&history) {
             let around = telling.iter().filter(|answer| set.is_subset(&answer.pool));
-            let ratio: f64 = around.map(|answer| if answer.yes { (1.0 - q) / p } else { q / (1.0 - p) }).product();
-            assert_eq!(evidence.is_cleared(&set), ratio.ln() <= -bar, "{seed}: {set:?}");
+            let odds = |p: f64| -> f64 {
+                around.clone().map(|answer| if answer.yes { p / (1.0 - q) } else { (1.0 - p) / q }).product()
+            };
+            let against = f64::max(0.98 * odds(p), 0.02 * odds((p + 1.0 - q) / 2.0));
+            assert_eq!(evidence.is_cleared(&set), against.ln() >= bar, "{seed}: {set:?}");
         }
     }
 }

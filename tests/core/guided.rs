@@ -220,3 +220,17 @@ fn under_a_cap_wells_are_full_and_share_few_sets_even_when_those_are_too_many_to
     // Random wells would repeat one pair in 27.
     assert!(pairs * 100 >= 99 * wells * cap * (cap - 1) / 2, "{pairs} pairs");
 }
+
+#[test]
+fn under_noise_edges_beyond_the_depth_do_not_keep_it_from_ending() {
+    let noise = Noise { false_positive: 0.05, false_negative: 0.05, confidence: 0.999 };
+    for (seed, batch) in iproduct!(0..2, [1, 24]) {
+        let mut rng = rng(seed);
+        let hidden = families::uniform(&mut rng, 30, &[2, 2, 4, 4, 4]);
+        let rules = Rules { noise: Some(noise), ..Rules::new(30, 2) };
+        let mut trial = Trial { budget: Some(400), ..Trial::new(rules, batch) };
+        let cost = trial.run(&mut Guided::new(seed), |pool| hidden.reacts(pool) != rng.random_bool(0.05)).unwrap();
+        assert!(cost.experiments < 400, "seed {seed}, {batch} a round");
+        assert_eq!(trial.edges(), hidden.edges_up_to(2), "seed {seed}, {batch} a round");
+    }
+}

@@ -9,12 +9,11 @@ use crate::evidence::{Noise, Rules};
 use crate::lattice::{choose, ln_choose};
 
 /// Covering `m` sets with pools that each hold a share `p` of them takes about this times `ln(m) / p`.
-/// Random pools would need 1.
+/// Random pools would need 1. Under a cap, where known edges are seldom in the way, it is less.
 const GREEDY: f64 = 0.4;
+const GREEDY_UNDER_CAP: f64 = 0.32;
 /// The wells that a run spends on guesses that later answers would have spared, as a share of one round.
 const SPARE_WELLS: f64 = 0.8;
-/// Under noise, the share of the channel's capacity that the search achieves.
-const NOISY_SEARCH: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {
@@ -58,7 +57,7 @@ fn around_edges(rules: &Rules, edges: &BTreeMap<usize, usize>, assay: &Assay) ->
     }
     let share = (1.0 - count as f64 / items.max(1) as f64).powi(rules.depth as i32);
     let items = items.min(rules.items);
-    let covering = assay.layers(ln_choose(items, rules.depth.min(items / 2))) / share;
+    let covering = assay.layers(GREEDY * ln_choose(items, rules.depth.min(items / 2))) / share;
     let subsets_of_last_edge = edges.keys().last().copied().unwrap_or(0) as f64;
     covering.min(maximal_pools * assay.tests_to_clear) + subsets_of_last_edge
 }
@@ -70,7 +69,7 @@ fn under_cap(rules: &Rules, assay: &Assay) -> f64 {
     }
     let in_one_pool = ln_choose(rules.cap, rules.depth);
     // Single items are covered with no overlap.
-    let layers = assay.layers(if rules.depth == 1 { 0.0 } else { in_one_pool });
+    let layers = assay.layers(if rules.depth == 1 { 0.0 } else { GREEDY_UNDER_CAP * in_one_pool });
     layers * (ln_choose(rules.items, rules.depth) - in_one_pool).exp()
 }
 
@@ -87,14 +86,14 @@ impl Assay {
             (bound / drift + 0.5).max(1.0)
         };
         Self {
-            bits_per_answer: NOISY_SEARCH * (entropy((1.0 + p - q) / 2.0) - (entropy(p) + entropy(q)) / 2.0),
+            bits_per_answer: entropy((1.0 + p - q) / 2.0) - (entropy(p) + entropy(q)) / 2.0,
             tests_to_confirm: tests(noise.reacting_bound(edges), q, p),
             tests_to_clear: tests(noise.clearing_bound(edges), p, q),
         }
     }
 
-    /// How often the average set is covered by the time that the last of `exp(ln_sets)` is cleared.
-    fn layers(&self, ln_sets: f64) -> f64 {
-        (GREEDY * ln_sets).max(1.0) + self.tests_to_clear - 1.0
+    /// How often the average set is covered by the time that the last is cleared, if it is `exact` times without noise.
+    fn layers(&self, exact: f64) -> f64 {
+        exact.max(1.0) + self.tests_to_clear - 1.0
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Region<'a> {
         let mut pools: Vec<_> = newest.map(|no| (no.common(&allowed), no)).collect();
         pools.retain(|&(common, _)| common > 0);
         pools.sort_by_key(|&(common, _)| std::cmp::Reverse(common));
-        let survival = evidence.bounds().map_or(0.0, |bounds| (-bounds.no).exp());
+        let survival = evidence.bounds().map_or(0.0, |bounds| (-bounds.declared.no).exp());
         Self { evidence, allowed, tightest: pools.into_iter().map(|(_, no)| no).collect(), survival }
     }
 

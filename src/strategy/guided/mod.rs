@@ -6,6 +6,7 @@ mod chain;
 mod draw;
 mod effort;
 mod features;
+mod larger;
 mod model;
 mod needs;
 mod order;

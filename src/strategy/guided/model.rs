@@ -146,7 +146,7 @@ impl Model {
     /// What the no-pools around an open set do to its odds: nothing, unless answers can be wrong.
     fn survival(&self, members: &[Item]) -> f64 {
         let against = || self.past.against(&members.into()).len() as f64;
-        self.past.bounds().map_or(1.0, |bounds| (-bounds.no * against()).exp())
+        self.past.bounds().map_or(1.0, |bounds| (-bounds.declared.no * against()).exp())
     }
 
     fn take_in(&mut self, answers: Vec<Observation>, rng: &mut Random) {

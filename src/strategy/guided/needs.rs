@@ -13,7 +13,7 @@ use crate::evidence::{Bounds, Evidence};
 pub const FOLLOWED: usize = Followed::BITS as usize;
 /// Under noise, what covering a set again tells, against the first time.
 const REPEAT_WORTH: f64 = 0.05;
-const MOST_NOS: f64 = 50.0;
+const MOST_NOS: usize = 50;
 
 /// A bit for each followed world.
 pub type Followed = u64;
@@ -50,18 +50,20 @@ impl Needs {
     /// The needs of `sets` before any well. A set that is worth nothing needs nothing.
     pub fn of(posterior: &Posterior<'_>, sets: &[(&Candidate, f64)], worlds: &Worlds) -> Vec<Self> {
         let (evidence, holding) = (posterior.evidence, worlds.index(FOLLOWED));
-        let noisy = evidence.rules().noise.zip(evidence.bounds()).map(|(noise, bounds)| {
-            // Only pools that hold no edge will still count, and the bound rises with the edges.
-            let clear = noise.clearing_bound(evidence.edges().len() as f64 + worlds.mean_edges().round());
-            let quiet = |pools| worlds.quiet_members(pools, FOLLOWED);
-            (Bounds { clear, ..bounds }, quiet(&posterior.pools), quiet(evidence.no_pools()))
+        let noisy = evidence.rules().noise.map(|noise| {
+            // Pools that hold an edge stop counting once it is confirmed, and the bound rises with the edges.
+            let bounds = Bounds::new(noise, evidence.edges().len() as f64 + worlds.mean_edges().round());
+            let quiet = |pools| worlds.quiet_members(pools, evidence.rules().depth, FOLLOWED);
+            (bounds, quiet(&posterior.pools), quiet(evidence.no_pools()))
         });
         let nos = |set: &Candidate| {
             let Some((bounds, false_yeses, true_nos)) = &noisy else { return [1; FOLLOWED] };
             let yeses = posterior.pools.supersets(set.members.iter().copied());
             let nos = evidence.against(&set.members[..].into());
-            let ratio = |world: usize| bounds.ratio(yeses.common(&false_yeses[world]), nos.common(&true_nos[world]));
-            std::array::from_fn(|world| ((bounds.clear + ratio(world)) / bounds.no).ceil().clamp(0.0, MOST_NOS) as u8)
+            std::array::from_fn(|world| {
+                let enough = bounds.nos_to_clear(yeses.common(&false_yeses[world]));
+                enough.saturating_sub(nos.common(&true_nos[world])).min(MOST_NOS) as u8
+            })
         };
         let needs = |&(set, value): &(&Candidate, f64)| {
             let nos = nos(set);
@@ -98,7 +100,9 @@ impl Effect {
     pub fn new(evidence: &Evidence, reactions: &[bool], rng: &mut Random) -> Self {
         let change = |world: usize| match evidence.rules().noise.zip(evidence.bounds()) {
             _ if reactions[world] => 0,
-            Some((noise, bounds)) if rng.random_bool(noise.false_positive) => (bounds.yes / bounds.no).round() as i8,
+            Some((noise, bounds)) if rng.random_bool(noise.false_positive) => {
+                (bounds.declared.yes / bounds.declared.no).round() as i8
+            }
             _ => -1,
         };
         Self { quiet: followed(|world| !reactions[world]), changes: std::array::from_fn(change) }

@@ -30,7 +30,7 @@ impl Order {
         let mut order = Self { items: Vec::new(), entry: vec![u32::MAX; evidence.rules().items] };
         let mut pool = ItemSet::new();
         for item in items {
-            if order.items.len() == evidence.rules().cap {
+            if order.items.len() == posterior.cap {
                 break;
             } else if pool.contains(item) {
                 continue;
@@ -65,7 +65,7 @@ impl Order {
         let steps = if posterior.lists_all() { steps } else { steps.min(SAMPLE_STEPS) };
         let is_whole = loads.len() == valued.len() && posterior.lists_all();
         let sets = loads.into_iter().chain(barred.iter().map(|set| (&set[..], Load::BARRED)));
-        let packed = Packer::new(rules.items, rules.cap, sets.map(|(set, load)| (set.iter().copied(), load)), rng)
+        let packed = Packer::new(rules.items, posterior.cap, sets.map(|(set, load)| (set.iter().copied(), load)), rng)
             .pack(core, aim, steps, rng);
         // Where the search saw only a sample, the other items hold open sets too.
         let mut others: Vec<Item> = if is_whole { Vec::new() } else { (0..rules.items as Item).collect() };

@@ -10,7 +10,7 @@ use super::draw::Region;
 use super::effort::Effort;
 use super::model::{Candidate, Model};
 use super::prior::FADING_EDGES;
-use super::{Random, pick};
+use super::{Random, larger, pick};
 use crate::evidence::Evidence;
 use crate::lattice::{Family, Item, ItemSet};
 
@@ -26,6 +26,8 @@ pub struct Posterior<'a> {
     pub evidence: &'a Evidence,
     /// The largest edges that are sought now. Larger ones only get in the way.
     pub depth: usize,
+    /// The most items to put in a pool.
+    pub cap: usize,
     /// The unexplained yes-pools, smallest first.
     pub pools: Family,
     /// Those of them that are known to react: a pool that holds one is wasted.
@@ -38,7 +40,7 @@ pub struct Posterior<'a> {
     /// For each pool, the expected number of edges within the depth in it.
     pub small_edges: Vec<f64>,
     /// The pools with no open set of any modelled size.
-    strays: usize,
+    pub strays: usize,
     /// For each size, the shape of the Gamma posterior of its rate, and the factor that the yes-pools put on it.
     pub shapes: Vec<f64>,
     factors: Vec<f64>,
@@ -52,6 +54,7 @@ impl<'a> Posterior<'a> {
         let mut posterior = Self {
             evidence,
             depth,
+            cap: if sizes > evidence.rules().depth { larger::quiet_cap(evidence) } else { evidence.rules().cap },
             pools: pools_to_explain(evidence),
             reacting: Family::new(),
             inside: Vec::new(),
@@ -139,16 +142,6 @@ impl<'a> Posterior<'a> {
         self.depth <= self.shapes.len() && self.model.layers.iter().take(self.depth).all(|layer| layer.listed.is_some())
     }
 
-    /// Whether more yes-pools lack an explanation than wrong answers account for.
-    pub fn needs_larger_edges(&self) -> bool {
-        let wrong = self
-            .evidence
-            .rules()
-            .noise
-            .map_or(0.0, |noise| 3.0 + 2.0 * noise.false_positive * self.evidence.len() as f64);
-        self.strays as f64 > wrong
-    }
-
     fn is_inside(&self, members: &[Item]) -> bool {
         !self.pools.supersets(members.iter().copied()).is_empty()
     }
@@ -205,7 +198,7 @@ impl<'a> Posterior<'a> {
         let depth = self.depth;
         let explicable = groups.iter().fold(ItemSet::new(), |all, group| all.union(&group.pools));
         self.strays = self.pools.len() - explicable.len();
-        let gain = self.evidence.bounds().map(|bounds| bounds.yes);
+        let gain = self.evidence.bounds().map(|bounds| bounds.declared.yes);
         let mut chain = Chain::new(groups, self.pools.len(), gain);
         chain.restart(rng);
         if self.pools.len() >= POOLS_TO_REFIT {

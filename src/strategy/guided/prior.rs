@@ -3,6 +3,8 @@
 //! Each settled set is an example, described as it looked just before it was settled. So the regressions learn
 //! how far to trust each kind of hint from how such hints turned out.
 
+use itertools::Itertools;
+
 use super::Random;
 use super::features::{Features, Kind};
 use super::regression::{Baseline, Example, Regression};
@@ -12,6 +14,8 @@ use crate::lattice::choose;
 const PRIOR_SHARE: f64 = 0.1;
 /// The weight of the first guess is halved by this many edges.
 pub const FADING_EDGES: f64 = 4.0;
+/// Where sizes are mixed, the edges to expect of each smaller one, against those of the likeliest.
+const MIXED_SHARE: f64 = 0.7;
 /// From about this share of edges among the sets of a size, the pooled regression has its full say.
 const DENSE: f64 = 0.05;
 const MOST_POOLING: f64 = 0.7;
@@ -84,6 +88,9 @@ impl Prior {
         let rate = &mut self.rates[size - 1];
         rate.found += usize::from(is_edge);
         rate.settled += copies;
+        if is_edge {
+            self.expect_mixed_sizes(size);
+        }
         let example = Example { size, features: features.values, copies, is_edge };
         self.regressions[features.kind as usize].add(example.clone());
         self.pooled.add(example);
@@ -94,6 +101,15 @@ impl Prior {
         for kind in KINDS {
             let baselines = self.baselines(kind);
             self.regressions[kind as usize].fit(&baselines, slack, rng);
+        }
+    }
+
+    /// One edge below the likeliest size shows that sizes are mixed, so the other small ones become likely too.
+    fn expect_mixed_sizes(&mut self, size: usize) {
+        let likeliest = self.rates.iter().position_max_by(|a, b| a.expected.total_cmp(&b.expected));
+        if let Some(at) = likeliest.filter(|&at| size <= at) {
+            let expected = MIXED_SHARE * self.rates[at].expected;
+            self.rates[..at].iter_mut().for_each(|rate| rate.expected = expected);
         }
     }
 

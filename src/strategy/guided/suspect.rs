@@ -30,7 +30,7 @@ impl Posterior<'_> {
             let shortfall = evidence.shortfall(&set, ahead);
             let tests = match shortfall.zip(evidence.bounds()) {
                 _ if evidence.implied(&set).is_some() || !rules.allows(&set) => 0,
-                Some((shortfall, bounds)) => (shortfall / bounds.yes).ceil().max(1.0) as usize,
+                Some((shortfall, bounds)) => (shortfall / bounds.declared.yes).ceil().max(1.0) as usize,
                 None => 1,
             };
             Suspect { set, chance: candidate.chance(), tests, shortfall }
@@ -51,7 +51,7 @@ impl Suspect {
             let rate = noise.false_negative;
             let chance =
                 |nos: usize| choose(tests, nos) * rate.powi(nos as i32) * (1.0 - rate).powi((tests - nos) as i32);
-            let short = (0..=tests).filter(|&nos| bounds.ratio(tests - nos, nos) < shortfall);
+            let short = (0..=tests).filter(|&nos| bounds.declared.ratio(tests - nos, nos) < shortfall);
             tests as f64 + stake * self.chance * short.map(chance).sum::<f64>()
         };
         (self.tests..=self.tests + MOST_SPARE_TESTS).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(self.tests)

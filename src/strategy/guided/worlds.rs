@@ -77,13 +77,12 @@ impl Worlds {
         self.edges.iter().map(Vec::len).sum::<usize>() as f64 / self.len() as f64
     }
 
-    /// For each of the first `count` worlds, the members of `pools` that hold none of its edges.
-    pub fn quiet_members(&self, pools: &Family, count: usize) -> Vec<ItemSet> {
+    /// For each of the first `count` worlds, the members of `pools` that hold none of its edges within `depth`.
+    pub fn quiet_members(&self, pools: &Family, depth: usize, count: usize) -> Vec<ItemSet> {
         let quiet = |world: &Vec<u32>| {
             let mut quiet = ItemSet::full(pools.len());
-            world
-                .iter()
-                .for_each(|&set| quiet.subtract(&pools.supersets(self.sets[set as usize].members.iter().copied())));
+            let edges = world.iter().map(|&set| &self.sets[set as usize].members).filter(|edge| edge.len() <= depth);
+            edges.for_each(|edge| quiet.subtract(&pools.supersets(edge.iter().copied())));
             quiet
         };
         self.edges.iter().take(count).map(quiet).collect()

@@ -1,0 +1,48 @@
+//! Noticing edges larger than the model's, and keeping pools small enough to get past them.
+
+use super::posterior::Posterior;
+use crate::evidence::{Answer, Evidence};
+use crate::lattice::ItemSet;
+
+/// Among larger edges and under noise, the share of so many recent pools that should have answered no.
+const QUIET_SHARE: f64 = 0.65;
+const RECENT: usize = 24;
+
+impl Posterior<'_> {
+    /// Whether the modelled sizes fail to explain the answers: at all, or without more errors than were declared.
+    pub fn needs_larger_edges(&self) -> bool {
+        let Some(noise) = self.evidence.rules().noise else { return self.strays > 0 };
+        let no_pools = self.evidence.no_pools();
+        let errors = |world: &Vec<u32>| {
+            let (mut true_yeses, mut false_nos) = (ItemSet::new(), ItemSet::new());
+            for members in world.iter().map(|&set| &self.inside[set as usize].members) {
+                true_yeses.union_with(&self.pools.supersets(members.iter().copied()));
+                false_nos.union_with(&self.evidence.against(&members[..].into()));
+            }
+            self.pools.len() - true_yeses.len() + false_nos.len()
+        };
+        let worlds = self.worlds.iter().step_by(self.worlds.len() / 16);
+        let errors = worlds.clone().map(errors).sum::<usize>() as f64 / worlds.count() as f64;
+        let expected = noise.false_positive * no_pools.len() as f64 + noise.false_negative * self.pools.len() as f64;
+        errors > expected + 2.0 * (expected + 1.0).sqrt()
+    }
+}
+
+/// Under noise, the size at which pools have lately been mostly quiet.
+///
+/// A yes through a larger edge takes more nos to outweigh, and a sample of such edges fits the answers better than it
+/// foretells them.
+pub fn quiet_cap(evidence: &Evidence) -> usize {
+    let rules = evidence.rules();
+    if rules.noise.is_none() {
+        return rules.cap;
+    }
+    let tells =
+        |answer: &Answer<'_>| answer.pool.len() > rules.depth && !evidence.barriers().has_subset_of(answer.pool);
+    let recent: Vec<_> = evidence.answers().rev().filter(tells).take(RECENT).collect();
+    let (count, power) = (recent.len() as f64, rules.depth as f64 + 1.0);
+    let quiet = (recent.iter().filter(|answer| !answer.yes).count() as f64 + 0.5) / (count + 1.0);
+    let sets = recent.iter().map(|answer| (answer.pool.len() as f64).powf(power)).sum::<f64>() / count.max(1.0);
+    let size = (sets * QUIET_SHARE.ln() / quiet.ln()).powf(power.recip());
+    (size.round() as usize).max(rules.depth + 1).min(rules.cap)
+}
