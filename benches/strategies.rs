@@ -117,18 +117,20 @@ fn forecast() {
         (1000, 2, 10, Some(30), 384, None),
         (96, 2, 10, None, 1, noisy),
     ];
-    println!("| Items | Edges | Cap | Batch | Errors | Forecast | Measured | Forecast rounds | Measured rounds |");
+    println!("| Items | Edges | Cap | Batch | Errors | Experiments | Off by | Rounds | Off by |");
     for (items, size, count, cap, batch, noise) in cases {
         let rules = Rules { cap: cap.unwrap_or(items), noise, ..Rules::new(items, size) };
         let forecast = bounds::forecast(&rules, &BTreeMap::from([(size, count)]), batch);
         let draw = |rng: &mut ChaCha8Rng| families::uniform(rng, items, &vec![size; count]);
         let (experiments, rounds) = mean_cost(draw, &rules, batch, |seed| Some(Box::new(Guided::new(seed)))).unwrap();
         println!(
-            "| {items} | {count} of {size} | {} | {batch} | {} | {:.0} | {experiments:.0} | {:.1} | {rounds:.1} |",
+            "| {items} | {count} of {size} | {} | {batch} | {} | {:.0} | {:+.0}% | {:.0} | {:+.0}% |",
             cap.map_or(String::new(), |cap| cap.to_string()),
             noise.map_or(String::new(), |noise| noise.false_positive.to_string()),
             forecast.experiments,
+            100.0 * (forecast.experiments / experiments - 1.0),
             forecast.rounds,
+            100.0 * (forecast.rounds / rounds - 1.0),
         );
     }
 }
