@@ -234,3 +234,16 @@ fn under_noise_edges_beyond_the_depth_do_not_keep_it_from_ending() {
         assert_eq!(trial.edges(), hidden.edges_up_to(2), "seed {seed}, {batch} a round");
     }
 }
+
+#[test]
+fn a_loose_cap_costs_little() {
+    for seed in 0..2 {
+        let hidden = families::uniform(&mut rng(seed), 1500, &[2; 6]);
+        let cost = |cap| {
+            let mut trial = Trial::new(Rules { cap, ..Rules::new(1500, 2) }, 1);
+            trial.run(&mut Guided::new(seed), |pool| hidden.reacts(pool)).unwrap().experiments
+        };
+        let (capped, free) = (cost(600), cost(1500));
+        assert!(4 * capped <= 5 * free, "seed {seed}: {capped} against {free}");
+    }
+}

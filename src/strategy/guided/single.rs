@@ -14,6 +14,8 @@ use crate::lattice::{Family, Item, ItemSet};
 const WORTH_TESTING: f64 = 0.27;
 /// The share of its chance of a no that a pool may lose by padding.
 const PADDING_RISK: f64 = 0.2;
+/// A sample of the open sets misjudges the risk of padding a well larger than this.
+const MOST_PADDED_ON_SAMPLES: usize = 64;
 /// The orders of a yes-pool that are tried in search of an even split.
 const ORDERS: usize = 6;
 
@@ -30,7 +32,8 @@ fn halve(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let promising = pools.filter(|&(pool, &edges)| edges >= 0.5 && !settled.has_subset_of(pool)).take(6);
     let mut parts = promising.map(|(pool, _)| (pool, best_part(posterior, pool, rng)));
     let (pool, (core, chance)) = parts.find(|&(_, (_, chance))| entropy(chance) > 0.6)?;
-    Some(if is_capped(posterior.evidence) { pad(posterior, pool, &core, chance, rng) } else { core })
+    let is_safe = posterior.lists_all() || posterior.cap <= MOST_PADDED_ON_SAMPLES;
+    Some(if is_capped(posterior.evidence) && is_safe { pad(posterior, pool, &core, chance, rng) } else { core })
 }
 
 /// Fills the rest of a capped well from outside the yes-pool, so that its no covers more. `chance` is that of a no.
