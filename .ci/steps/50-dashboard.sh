@@ -4,12 +4,12 @@ source .ci/tools.sh
 need_packages chromium shellcheck
 command -v npm >/dev/null || need_packages nodejs npm
 cargo build --locked
-cd tests/browser || exit
+cd dashboard || exit
 npm ci --no-audit --no-fund --ignore-scripts
 
-shellcheck vendor.sh
-./vendor.sh ../../target/vendor
-diff --recursive ../../target/vendor ../../src/http/dashboard/assets/vendor
+shellcheck tools/vendor.sh
+tools/vendor.sh ../target/vendor
+diff --recursive ../target/vendor src/vendor
 npm run --silent prettier -- --check
 npm run --silent lint
 npm run --silent types

@@ -1,5 +1,3 @@
-// Paths are from the repository's root.
-
 import js from "@eslint/js";
 import globals from "globals";
 
@@ -10,5 +8,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "tools/**"], languageOptions: { globals: globals.node } },
 ];

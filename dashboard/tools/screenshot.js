@@ -1,8 +1,8 @@
 // Takes the README's picture, of the demo shortly before its end.
 
 import { fileURLToPath } from "node:url";
-import { card, startBrowser } from "./support/browser.js";
-import { launch } from "./support/server.js";
+import { card, startBrowser } from "../tests/support/browser.js";
+import { launch } from "../tests/support/server.js";
 
 const browser = await startBrowser();
 const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Copies the view library from node_modules into the dashboard, with its licences. Run it after an upgrade.
 set -euo pipefail
-cd "$(dirname "$0")"
-vendor=${1:-../../src/http/dashboard/assets/vendor}
+cd "$(dirname "$0")/.."
+vendor=${1:-src/vendor}
 
 # A browser cannot resolve a package's name, and the source maps are not served.
 copy() {

@@ -15,7 +15,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 #[derive(Embed)]
-#[folder = "src/http/dashboard/assets"]
+#[folder = "dashboard/src"]
 struct Assets;
 
 pub fn routes() -> Router<Service> {

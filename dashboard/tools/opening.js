@@ -1,8 +1,8 @@
 // Times the opening of a small session and of a large one, each on a server of its own.
 
-import { confirmed, seesFigure, signIn, startBrowser } from "./support/browser.js";
-import { create, sized } from "./support/lab.js";
-import { startServer } from "./support/server.js";
+import { confirmed, seesFigure, signIn, startBrowser } from "../tests/support/browser.js";
+import { create, sized } from "../tests/support/lab.js";
+import { startServer } from "../tests/support/server.js";
 
 const RUNS = 9;
 const SIZES = [
