@@ -5,7 +5,6 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Evidence, OpenSets, Reach};
 use crate::lattice::search::Work;
-use crate::lattice::{Item, ItemSet, choose};
 
 /// Shares are given for sizes up to this.
 const LARGEST: usize = 16;
@@ -25,16 +24,16 @@ pub struct Coverage {
 impl Evidence {
     /// The coverage of each size from 1 to the depth, or to 16.
     pub fn cleared_shares(&self) -> Vec<Coverage> {
-        let items = self.rules.items;
         let coverage = |size: usize| match self.count_open(size) {
-            Some(open) => Coverage { size, share: 1.0 - open as f64 / choose(items, size), exact: true },
+            Some(open) => {
+                let sought = self.rules.sides.count(self.rules.items, size).max(1.0);
+                Coverage { size, share: 1.0 - open as f64 / sought, exact: true }
+            }
             None => {
                 let mut rng = ChaCha8Rng::seed_from_u64(size as u64);
-                let mut draw =
-                    || rand::seq::index::sample(&mut rng, items, size).into_iter().map(|item| item as Item).collect();
-                let settled =
-                    std::iter::repeat_with(&mut draw).take(SAMPLES).filter(|set: &ItemSet| !self.is_open(set)).count();
-                Coverage { size, share: settled.min(SAMPLES - 1) as f64 / SAMPLES as f64, exact: false }
+                let draws = self.rules.sides.draws(self.rules.items, size, &mut rng).take(SAMPLES);
+                let open = draws.filter(|set| self.is_open(set)).count();
+                Coverage { size, share: 1.0 - open.max(1) as f64 / SAMPLES as f64, exact: false }
             }
         };
         (1..=self.rules.depth.min(LARGEST)).map(coverage).collect()

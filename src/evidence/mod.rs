@@ -7,6 +7,7 @@ mod noise;
 mod open;
 mod proof;
 mod rules;
+mod sides;
 pub mod version_space;
 
 pub use coverage::Coverage;
@@ -14,6 +15,7 @@ pub use noise::{Bounds, Noise, Steps};
 pub use open::{OpenSets, Reach};
 pub use proof::{Proof, Verdict};
 pub use rules::Rules;
+pub use sides::Sides;
 
 use crate::lattice::{Family, ItemSet};
 
@@ -215,9 +217,9 @@ impl Evidence {
         }
     }
 
-    /// Whether `set` holds no confirmed edge and no ban, and is not cleared.
+    /// Whether `set` is sought, holds no confirmed edge and no ban, and is not cleared.
     pub fn is_open(&self, set: &ItemSet) -> bool {
-        !self.is_cleared(set) && !self.barriers.has_subset_of(set)
+        self.rules.sides.seeks(set) && !self.is_cleared(set) && !self.barriers.has_subset_of(set)
     }
 
     /// The answer that `pool` must give, with the queries that imply it.

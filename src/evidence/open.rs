@@ -65,7 +65,7 @@ impl<'a> OpenSets<'a> {
             }
             choices.into_iter().rev().map(|chosen| space.root(chosen, everything.difference(&rules.maskers))).collect()
         };
-        queue.retain(|node| !evidence.barriers().has_subset_of(&node.chosen));
+        queue.retain(|node| rules.sides.seeks(&node.chosen) && !evidence.barriers().has_subset_of(&node.chosen));
         Self { space: Escapes { cut_by_depth: rules.maskers.len() > depth, ..space }, queue }
     }
 
@@ -81,7 +81,13 @@ impl<'a> OpenSets<'a> {
 }
 
 impl Escapes<'_> {
+    /// The items of `allowed` that may join `item` in a set that is sought.
+    fn beside(&self, item: Item, allowed: &ItemSet) -> ItemSet {
+        self.evidence.rules().sides.of(item).map_or_else(|| allowed.clone(), |side| allowed.difference(side))
+    }
+
     fn root(&self, chosen: ItemSet, allowed: ItemSet) -> Node {
+        let allowed = chosen.iter().fold(allowed, |allowed, item| self.beside(item, &allowed));
         let yes = match &self.evidence.weighing {
             Some(weighing) => self.evidence.yes_pools().supersets(&chosen).intersection(&weighing.telling_yes),
             None => ItemSet::new(),
@@ -108,7 +114,7 @@ impl Escapes<'_> {
         work.spend(4 * self.step + evidence.barriers().column(item).len() / 2 + node.no.words().len() / 4);
         (!evidence.barriers().completed_by(item, &chosen)).then(|| Node {
             chosen,
-            allowed: node.allowed.clone(),
+            allowed: self.beside(item, &node.allowed),
             no: node.no.intersection(evidence.no_pools().column(item)),
             yes: node.yes.intersection(evidence.yes_pools().column(item)),
             inside: node.inside,

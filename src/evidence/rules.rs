@@ -1,6 +1,6 @@
 //! What a session asks for and what it may assume: the fixed terms under which answers are read.
 
-use super::Noise;
+use super::{Noise, Sides};
 use crate::lattice::{Family, ItemSet};
 
 #[derive(Clone, Debug)]
@@ -13,6 +13,7 @@ pub struct Rules {
     pub cap: usize,
     /// No pool may hold the whole of one of these.
     pub forbidden: Family,
+    pub sides: Sides,
     /// The assay's error rates, if it has any.
     pub noise: Option<Noise>,
     /// Items that can hide a reaction. A no clears only the subsets that keep all the maskers of its pool.
@@ -28,6 +29,7 @@ impl Rules {
             depth: depth.min(items),
             cap: items,
             forbidden: Family::new(),
+            sides: Sides::default(),
             noise: None,
             maskers: ItemSet::new(),
         }
