@@ -2,9 +2,7 @@
 
 use crate::evidence::Evidence;
 use crate::strategy::Request;
-
-/// Word operations that one sample of the open sets may cost. Only huge, deep sessions reach it.
-const MOST_DRAW_WORK: usize = 30_000_000;
+use crate::strategy::guided::tuning::effort::*;
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -25,28 +23,28 @@ impl Effort {
     pub fn new(request: &Request<'_>, sizes: usize) -> Self {
         let evidence = request.evidence;
         // A rich hypergraph takes many experiments, and repays a closer look.
-        let richness = (1 + evidence.edges().len() / 12).min(6);
+        let richness = (1 + evidence.edges().len() / EDGES_PER_RICHNESS).min(MOST_RICHNESS);
         let mut effort = Self {
-            most_listed: 5000,
+            most_listed: LISTED,
             // A small sample would miss the few likely neighbours of the edges.
-            draws: 400 * (1 + evidence.edges().len() / 4).min(6),
-            worlds: 256,
-            chain_steps: 100_000 * evidence.unexplained().len().clamp(3, 100),
-            pack_steps: 40_000 * richness,
-            pack_sets: 1024 * richness,
+            draws: DRAWS * (1 + evidence.edges().len() / EDGES_PER_DRAWS).min(MOST_RICHNESS),
+            worlds: WORLDS,
+            chain_steps: CHAIN_STEPS_PER_POOL * evidence.unexplained().len().clamp(CHAIN_POOLS.0, CHAIN_POOLS.1),
+            pack_steps: PACK_STEPS * richness,
+            pack_sets: PACK_SETS * richness,
         };
         if is_plate(request) {
             effort = Self {
-                most_listed: effort.most_listed * request.count.min(32),
-                draws: 4096,
-                worlds: (8 * request.count).clamp(512, 1536).next_multiple_of(64),
-                chain_steps: effort.chain_steps.max(500_000 * request.count.min(200)),
-                pack_sets: 4096,
+                most_listed: effort.most_listed * request.count.min(PLATE_LISTED),
+                draws: PLATE_DRAWS,
+                worlds: (WORLDS_PER_WELL * request.count).clamp(PLATE_WORLDS.0, PLATE_WORLDS.1).next_multiple_of(64),
+                chain_steps: effort.chain_steps.max(CHAIN_STEPS_PER_WELL * request.count.min(CHAIN_WELLS)),
+                pack_sets: PLATE_PACK_SETS,
                 ..effort
             };
         }
         if is_capped(evidence) {
-            effort = Self { most_listed: 30_000, pack_steps: 1_000_000, pack_sets: 30_000, ..effort };
+            effort = Self { most_listed: CAPPED_SETS, pack_steps: CAPPED_PACK_STEPS, pack_sets: CAPPED_SETS, ..effort };
         }
         effort.draws = effort.draws.min(MOST_DRAW_WORK / (sizes * sizes * evidence.rules().items.div_ceil(64)).max(1));
         effort

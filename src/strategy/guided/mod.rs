@@ -2,26 +2,13 @@
 //!
 //! `docs/how-it-works.md` explains the method.
 
-mod chain;
-mod draw;
+mod assay;
+mod belief;
+mod choose;
 mod effort;
-mod features;
-mod larger;
-mod model;
-mod needs;
-mod order;
-mod outlook;
-mod pack;
-mod plate;
-mod posterior;
+mod id;
 mod prior;
-mod regression;
-mod single;
-mod spread;
-mod structure;
-mod suspect;
-mod worlds;
-mod worth;
+mod tuning;
 
 use rand::{RngExt, SeedableRng};
 use smallvec::SmallVec;
@@ -30,18 +17,15 @@ use super::{Halt, Outlook, Proposal, Request, Strategy};
 use crate::evidence::{Evidence, Proof};
 use crate::lattice::search::Cancel;
 use crate::lattice::{Item, ItemSet};
+use belief::{Posterior, outlook};
+use choose::{Reason, plate, single};
 use effort::Effort;
-use model::Model;
-use posterior::Posterior;
+use prior::Model;
+use tuning::sizes::*;
 
 /// The items of a small set, in rising order.
 type Members = SmallVec<[Item; 4]>;
 type Random = rand_chacha::ChaCha8Rng;
-
-/// Up to this depth every size is modelled from the start. Beyond it, sizes are added as the answers call for them.
-const DEEPEST_AT_ONCE: usize = 16;
-/// The sizes beyond the depth that stand for all larger edges.
-const LARGER_SIZES: usize = 2;
 
 pub struct Guided {
     seed: u64,
@@ -92,6 +76,7 @@ impl Strategy for Guided {
         let witness = request.proof.witnesses(evidence).next();
         let blank: Vec<ItemSet> =
             (request.pending.is_empty() && blank_is_suspect(evidence)).then(ItemSet::new).into_iter().collect();
+        blank.iter().for_each(|pool| choose::trace(Reason::Blank, pool));
         let count = request.count - blank.len();
         if count == 0 {
             return Ok(blank.into());
@@ -119,7 +104,7 @@ impl Strategy for Guided {
         pools.retain(is_useful);
         if pools.is_empty() && request.pending.is_empty() {
             // When the model has nothing to offer, a smallest open set on its own always makes progress.
-            pools.extend(witness.cloned().filter(is_useful));
+            pools.extend(witness.cloned().filter(is_useful).inspect(|pool| choose::trace(Reason::OpenSet, pool)));
         }
         Ok(Proposal { pools, outlook: Some(outlook) })
     }
@@ -135,7 +120,7 @@ pub fn outlook(evidence: &Evidence, seed: u64, cancel: &Cancel) -> Result<Outloo
 /// When nearly everything reacts, the blank may too.
 fn blank_is_suspect(evidence: &Evidence) -> bool {
     let was_inert = || evidence.no_pools().sets().iter().any(ItemSet::is_empty);
-    evidence.yes_pools().len() >= 6 + 4 * evidence.no_pools().len()
+    evidence.yes_pools().len() >= YESES_FOR_BLANK + YESES_PER_NO_FOR_BLANK * evidence.no_pools().len()
         && evidence.implied(&ItemSet::new()).is_none()
         && !was_inert()
 }
@@ -147,22 +132,22 @@ fn first_sizes(evidence: &Evidence, witness: Option<&ItemSet>) -> usize {
         return depth.max(1);
     }
     let largest = evidence.edges().iter().map(|edge| edge.items.len()).max().unwrap_or(0);
-    (largest + 1).max(witness.map_or(0, ItemSet::len)).max(10).next_multiple_of(2).min(depth)
+    (largest + 1).max(witness.map_or(0, ItemSet::len)).max(FIRST_SIZES).next_multiple_of(2).min(depth)
 }
 
 /// The first guess at the number of edges of each size. Whoever chose the depth expects edges of that size.
 fn expected_edges(depth: usize, sizes: usize) -> Vec<f64> {
     let expected = |size: usize| match size {
-        _ if depth > DEEPEST_AT_ONCE => 4.0 / (1.0 + (size as f64 - 2.0).abs()).powf(1.5),
-        _ if size > depth => 2.0,
-        _ if size == depth => 8.0,
+        _ if depth > DEEPEST_AT_ONCE => PAIRS_AT_ANY_DEPTH / (1.0 + (size as f64 - 2.0).abs()).powf(SIZE_DECAY),
+        _ if size > depth => EDGES_BEYOND_DEPTH,
+        _ if size == depth => EDGES_AT_DEPTH,
         _ => 1.0 / ((depth - 1) as f64).sqrt(),
     };
     (1..=sizes).map(expected).collect()
 }
 
 /// Draws an entry, given the running totals of the weights.
-fn pick(totals: &[(u32, f64)], rng: &mut Random) -> u32 {
+fn pick<T: Copy>(totals: &[(T, f64)], rng: &mut Random) -> T {
     let last = totals.len() - 1;
     let mark = rng.random::<f64>() * totals[last].1;
     totals[totals.partition_point(|&(_, total)| total < mark).min(last)].0

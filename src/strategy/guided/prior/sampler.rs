@@ -3,12 +3,10 @@
 use rand::RngExt;
 use smallvec::SmallVec;
 
-use super::{Members, Random};
 use crate::evidence::Evidence;
 use crate::lattice::{Item, ItemSet};
-
-/// The no-pools that may guide the first items of a draw. The last item is checked against all of them.
-const MOST_GUIDES: usize = 384;
+use crate::strategy::guided::tuning::sampler::*;
+use crate::strategy::guided::{Members, Random, assay};
 
 /// Draws open sets inside one pool.
 ///
@@ -33,7 +31,7 @@ impl<'a> Region<'a> {
         let mut pools: Vec<_> = newest.map(|no| (no.common(&allowed), no)).collect();
         pools.retain(|&(common, _)| common > 0);
         pools.sort_by_key(|&(common, _)| std::cmp::Reverse(common));
-        let survival = evidence.bounds().map_or(0.0, |bounds| (-bounds.declared.no).exp());
+        let survival = assay::survival_of_one_no(evidence);
         Self { evidence, allowed, tightest: pools.into_iter().map(|(_, no)| no).collect(), survival }
     }
 
@@ -53,12 +51,11 @@ impl<'a> Region<'a> {
 
     /// A rough chance for each item to be in an open set: it is higher outside a tight no-pool.
     pub fn pressure(&self) -> impl Iterator<Item = (Item, f64)> {
-        const POOLS: usize = 24;
         let size = self.allowed.len();
         let shares: Vec<_> = self
             .tightest
             .iter()
-            .take(POOLS)
+            .take(PRESSING_POOLS)
             .map(|no| (no, 1.0 / (size - no.common(&self.allowed)).max(1) as f64))
             .collect();
         self.allowed.iter().map(move |item| {

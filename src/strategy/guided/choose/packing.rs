@@ -3,11 +3,9 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{Random, entropy};
 use crate::lattice::{Item, ItemSet};
-
-/// The loss of score that the search accepts at first, on average. It falls to nothing by the end.
-const HEAT: f64 = 0.06;
+use crate::strategy::guided::tuning::packing::*;
+use crate::strategy::guided::{Random, entropy};
 
 /// What a pool gains and risks by holding a set.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,7 +47,7 @@ impl Aim {
 
     /// The score's slopes, to rank items without a logarithm each.
     fn slopes(&self, load: &Load) -> Load {
-        let (here, step) = (self.score(load), 0.05 * load.mass + 1e-6);
+        let (here, step) = (self.score(load), SLOPE_STEP * load.mass + 1e-6);
         Load {
             value: 1.0 / (load.value.max(0.0) + 1e-9),
             mass: (self.score(&Load { mass: load.mass + step, ..*load }) - here) / step,
@@ -186,9 +184,9 @@ impl Packer {
 
     /// Forces in a valuable set that the pool lacks, and pins its items.
     fn kick(&mut self, rng: &mut Random) -> Vec<Item> {
-        self.steps += 50;
+        self.steps += STEPS_PER_KICK;
         let worth = |&set: &u32| self.entries[set as usize].load.value;
-        let tried = (0..12).filter_map(|_| self.valued.choose(rng).copied());
+        let tried = (0..KICK_TRIES).filter_map(|_| self.valued.choose(rng).copied());
         let lacking = tried.filter(|&set| self.entries[set as usize].missing > 0);
         let wanted = lacking.take(2).max_by(|a, b| worth(a).total_cmp(&worth(b)));
         let mut forced = wanted.map_or(Vec::new(), |set| self.members_of(set).to_vec());
@@ -209,7 +207,7 @@ impl Packer {
             let slopes = aim.slopes(&self.load);
             let loss = |item: Item| {
                 let swing = &self.swing[item as usize];
-                let loss = (dot(&slopes, swing) + 1e-6) * (0.7 + 0.6 * rng.random::<f64>());
+                let loss = (dot(&slopes, swing) + 1e-6) * (1.0 - JITTER + 2.0 * JITTER * rng.random::<f64>());
                 (item, if barred { loss.max(0.0) / swing.barred } else { loss })
             };
             let removable = self.live.iter().copied().filter(|&item| {
@@ -228,7 +226,7 @@ impl Packer {
     fn improve(&mut self, aim: Aim) {
         loop {
             let (slopes, score) = (aim.slopes(&self.load), aim.score(&self.load));
-            let bend = 0.3 * (aim.curiosity + 1.0) / (self.load.mass + 0.1).powi(2);
+            let bend = BEND * (aim.curiosity + 1.0) / (self.load.mass + BEND_MASS).powi(2);
             let mut best: [Option<(Item, f64)>; 2] = [None; 2];
             for &item in &self.live {
                 let (swing, held) = (&self.swing[item as usize], self.held[item as usize]);
@@ -243,7 +241,7 @@ impl Packer {
                     *best = Some((item, gain));
                 }
             }
-            self.steps += 30 + self.live.len() / 2;
+            self.steps += STEPS_PER_MOVE + self.live.len() / 2;
             let helps = |&(item, _): &(Item, f64)| {
                 let (mut load, held) = (self.load, self.held[item as usize]);
                 load.add(&self.swing[item as usize], if held { -1.0 } else { 1.0 });

@@ -1,16 +1,9 @@
 //! What the open sets are worth to the planner.
 
-use super::effort::is_capped;
-use super::model::Candidate;
-use super::posterior::Posterior;
-
-/// Keeps values well above the rounding errors of the search for pools.
-const SCALE: f64 = 1e6;
-/// At 1 the sets of each size would be worth the same in all, and at 0 each set would.
-const EVENNESS: f64 = 0.7;
-/// How much finding edges counts against covering, for each edge that is expected, and at most.
-const EAGERNESS: f64 = 3.0;
-const MOST_EAGERNESS: f64 = 30.0;
+use crate::strategy::guided::belief::Posterior;
+use crate::strategy::guided::effort::is_capped;
+use crate::strategy::guided::prior::Candidate;
+use crate::strategy::guided::tuning::value::*;
 
 impl Posterior<'_> {
     /// All open sets, the `drawn` ones too, with the worth of settling each.

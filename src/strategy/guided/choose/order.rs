@@ -4,17 +4,13 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Random;
-use super::model::Candidate;
-use super::pack::{Aim, Load, Packer};
-use super::posterior::Posterior;
+use super::packing::{Aim, Load, Packer};
 use crate::lattice::{Item, ItemSet};
-
-/// Larger yes-pools are too unlikely to be rebuilt by chance to be worth the search's time.
-const LARGEST_AVOIDED: usize = 64;
-
-/// Fitting a pool closely to a mere sample of the open sets gains little.
-const SAMPLE_STEPS: usize = 120_000;
+use crate::strategy::guided::Random;
+use crate::strategy::guided::belief::{Posterior, Worlds};
+use crate::strategy::guided::id::Id;
+use crate::strategy::guided::prior::Candidate;
+use crate::strategy::guided::tuning::order::*;
 
 /// Items of which every prefix may be tested and holds no yes-pool.
 pub struct Order {
@@ -82,24 +78,38 @@ impl Order {
         members.iter().map(|&item| self.entry[item as usize]).max().unwrap_or(0) as usize
     }
 
-    /// For each length of prefix, the share of `worlds` in which it holds no edge of `sets`.
-    pub fn quiet_shares(&self, sets: &[Candidate], worlds: &[Vec<u32>]) -> Vec<f64> {
+    /// For each world, the length of the shortest prefix that reacts; past the end if none does.
+    pub fn first_reactions(&self, worlds: &Worlds) -> Vec<usize> {
+        worlds.least(|edge| self.entry(edge))
+    }
+
+    /// For each length of prefix, the share of `worlds` in which it holds no edge.
+    pub fn quiet_shares(&self, worlds: &Worlds) -> Vec<f64> {
+        self.shares_after(&self.first_reactions(worlds))
+    }
+
+    /// The same for the edges in the yes-pools alone.
+    pub fn quiet_shares_inside(&self, posterior: &Posterior<'_>) -> Vec<f64> {
+        let entry = |&set: &Id<Candidate>| self.entry(&posterior.inside[set].members);
+        let firsts = posterior.worlds.iter().map(|world| world.iter().map(entry).fold(usize::MAX, usize::min));
+        self.shares_after(&firsts.collect::<Vec<_>>())
+    }
+
+    /// For each length of prefix, the share of `lengths` that are greater.
+    fn shares_after(&self, lengths: &[usize]) -> Vec<f64> {
         let mut firsts = vec![0; self.items.len() + 2];
-        for world in worlds {
-            let entries = world.iter().map(|&set| self.entry(&sets[set as usize].members));
-            firsts[entries.fold(self.items.len() + 1, usize::min)] += 1;
-        }
-        let mut quiet = worlds.len();
+        lengths.iter().for_each(|&length| firsts[length.min(self.items.len() + 1)] += 1);
+        let mut quiet = lengths.len();
         let share = |first: &usize| {
             quiet -= first;
-            quiet as f64 / worlds.len() as f64
+            quiet as f64 / lengths.len() as f64
         };
         firsts[..=self.items.len()].iter().map(share).collect()
     }
 
     /// For each length of prefix, the chance that it holds no edge at all.
     pub fn no_chances(&self, posterior: &Posterior<'_>, rng: &mut Random) -> Vec<f64> {
-        let mut chances = self.quiet_shares(&posterior.inside, &posterior.worlds);
+        let mut chances = self.quiet_shares_inside(posterior);
         let drawn = posterior.draw_outside(&self.prefix(self.items.len()), rng);
         let mut entries: Vec<_> =
             posterior.outside.iter().chain(&drawn).map(|set| (self.entry(&set.members), set)).collect();

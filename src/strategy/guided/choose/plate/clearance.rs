@@ -3,17 +3,15 @@
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::Random;
-use super::model::Candidate;
-use super::posterior::Posterior;
-use super::worlds::Worlds;
-use crate::evidence::{Bounds, Evidence};
+use crate::evidence::Evidence;
+use crate::strategy::guided::Random;
+use crate::strategy::guided::assay::{self, Clearing};
+use crate::strategy::guided::belief::{Posterior, Worlds};
+use crate::strategy::guided::prior::Candidate;
+use crate::strategy::guided::tuning::clearance::*;
 
 /// The number of followed worlds.
 pub const FOLLOWED: usize = Followed::BITS as usize;
-/// Under noise, what covering a set again tells, against the first time.
-const REPEAT_WORTH: f64 = 0.05;
-const MOST_NOS: usize = 50;
 
 /// A bit for each followed world.
 pub type Followed = u64;
@@ -50,9 +48,9 @@ impl Needs {
     /// The needs of `sets` before any well. A set that is worth nothing needs nothing.
     pub fn of(posterior: &Posterior<'_>, sets: &[(&Candidate, f64)], worlds: &Worlds) -> Vec<Self> {
         let (evidence, holding) = (posterior.evidence, worlds.index(FOLLOWED));
-        let noisy = evidence.rules().noise.map(|noise| {
+        let noisy = Clearing::with_more_edges(evidence, worlds.mean_edges().round()).map(|bounds| {
             // Pools that hold an edge stop counting once it is confirmed, and the bound rises with the edges.
-            let bounds = Bounds::new(noise, evidence.edges().len() as f64 + worlds.mean_edges().round());
+
             let quiet = |pools| worlds.quiet_members(pools, evidence.rules().depth, FOLLOWED);
             (bounds, quiet(&posterior.pools), quiet(evidence.no_pools()))
         });
@@ -98,11 +96,9 @@ impl Needs {
 impl Effect {
     /// Under noise, the false yeses are drawn too.
     pub fn new(evidence: &Evidence, reactions: &[bool], rng: &mut Random) -> Self {
-        let change = |world: usize| match evidence.rules().noise.zip(evidence.bounds()) {
+        let change = |world: usize| match assay::error_rates(evidence) {
             _ if reactions[world] => 0,
-            Some((noise, bounds)) if rng.random_bool(noise.false_positive) => {
-                (bounds.declared.yes / bounds.declared.no).round() as i8
-            }
+            Some(rates) if rng.random_bool(rates.false_positive) => assay::nos_per_yes(evidence).round() as i8,
             _ => -1,
         };
         Self { quiet: followed(|world| !reactions[world]), changes: std::array::from_fn(change) }

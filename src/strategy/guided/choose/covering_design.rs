@@ -6,17 +6,13 @@
 use itertools::Itertools;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::Random;
-use super::effort::is_capped;
-use super::model::Candidate;
 use super::order::Order;
-use super::posterior::Posterior;
 use crate::lattice::{Family, Item, ItemSet, choose};
-
-/// The counts that are updated for one pool. Past them, items are taken by the counts so far.
-const MOST_STEPS: usize = 8_000_000;
-/// The stems that are tried for each item added.
-const MOST_STEMS: usize = 32;
+use crate::strategy::guided::Random;
+use crate::strategy::guided::belief::Posterior;
+use crate::strategy::guided::effort::is_capped;
+use crate::strategy::guided::prior::Candidate;
+use crate::strategy::guided::tuning::covering_design::*;
 
 /// The size of the sets to spread pools over, if that is the way to cover them.
 pub fn size(posterior: &Posterior<'_>) -> Option<usize> {

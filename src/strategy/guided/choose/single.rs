@@ -2,36 +2,35 @@
 
 use rand::RngExt;
 
-use super::draw::Region;
-use super::effort::is_capped;
 use super::order::Order;
-use super::pack::Aim;
-use super::posterior::Posterior;
-use super::{Random, entropy, spread};
+use super::packing::Aim;
+use super::{Reason, covering_design, trace};
 use crate::lattice::{Family, Item, ItemSet};
-
-/// An edge needs a test of its own anyway, so only a no is paid for. From about this chance that beats a bit a query.
-const WORTH_TESTING: f64 = 0.27;
-/// The share of its chance of a no that a pool may lose by padding.
-const PADDING_RISK: f64 = 0.2;
-/// A sample of the open sets misjudges the risk of padding a well larger than this.
-const MOST_PADDED_ON_SAMPLES: usize = 64;
-/// The orders of a yes-pool that are tried in search of an even split.
-const ORDERS: usize = 6;
+use crate::strategy::guided::belief::Posterior;
+use crate::strategy::guided::effort::is_capped;
+use crate::strategy::guided::prior::Region;
+use crate::strategy::guided::tuning::single::*;
+use crate::strategy::guided::{Random, entropy};
 
 pub fn plan(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let suspect = posterior.suspects(WORTH_TESTING).into_iter().find(|suspect| suspect.tests > 0);
-    suspect.map(|suspect| suspect.set).or_else(|| halve(posterior, rng)).or_else(|| cover(posterior, rng))
+    let (reason, pool) = suspect
+        .map(|suspect| (Reason::Suspect, suspect.set))
+        .or_else(|| Some((Reason::Split, halve(posterior, rng)?)))
+        .or_else(|| Some((Reason::Cover, cover(posterior, rng)?)))?;
+    trace(reason, &pool);
+    Some(pool)
 }
 
 /// A part of a yes-pool that is as likely to react as not.
 fn halve(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let pools = posterior.pools.sets().iter().zip(&posterior.small_edges);
     // These have had their own test, and only wait for their subsets to be cleared.
-    let settled: Family = posterior.suspects(0.8).into_iter().map(|suspect| suspect.set).collect();
-    let promising = pools.filter(|&(pool, &edges)| edges >= 0.5 && !settled.has_subset_of(pool)).take(6);
+    let settled: Family = posterior.suspects(SETTLED).into_iter().map(|suspect| suspect.set).collect();
+    let promising =
+        pools.filter(|&(pool, &edges)| edges >= LEAST_EDGES && !settled.has_subset_of(pool)).take(POOLS_TRIED);
     let mut parts = promising.map(|(pool, _)| (pool, best_part(posterior, pool, rng)));
-    let (pool, (core, chance)) = parts.find(|&(_, (_, chance))| entropy(chance) > 0.6)?;
+    let (pool, (core, chance)) = parts.find(|&(_, (_, chance))| entropy(chance) > LEAST_BITS)?;
     let is_safe = posterior.lists_all() || posterior.cap <= MOST_PADDED_ON_SAMPLES;
     Some(if is_capped(posterior.evidence) && is_safe { pad(posterior, pool, &core, chance, rng) } else { core })
 }
@@ -66,12 +65,12 @@ fn best_part(posterior: &Posterior<'_>, pool: &ItemSet, rng: &mut Random) -> (It
     for _ in 0..orders {
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
         let order = Order::new(posterior, scores.iter().map(|&(item, _)| item));
-        let chances = order.quiet_shares(&posterior.inside, &posterior.worlds);
+        let chances = order.quiet_shares_inside(posterior);
         let length = nearest_half(&chances);
         if (chances[length] - 0.5).abs() < (best.1 - 0.5).abs() {
             best = (order.prefix(length), chances[length]);
         }
-        if (best.1 - 0.5).abs() < 0.04 {
+        if (best.1 - 0.5).abs() < EVEN_ENOUGH {
             break;
         }
         scores.iter_mut().for_each(|(_, score)| *score *= 0.5 + rng.random::<f64>());
@@ -82,9 +81,9 @@ fn best_part(posterior: &Posterior<'_>, pool: &ItemSet, rng: &mut Random) -> (It
 /// The pool that clears most, cut so that it is no likelier to react than not.
 fn cover(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
-    let (valued, aim) = (posterior.valued(&drawn), Aim { caution: 1.0, curiosity: 0.7 });
-    let order = match spread::size(posterior) {
-        Some(size) => spread::order(posterior, size, &valued, &Family::new(), rng),
+    let (valued, aim) = (posterior.valued(&drawn), Aim { caution: 1.0, curiosity: CURIOSITY });
+    let order = match covering_design::size(posterior) {
+        Some(size) => covering_design::order(posterior, size, &valued, &Family::new(), rng),
         None => Order::packed(posterior, &valued, &ItemSet::new(), aim, posterior.effort.pack_steps, rng),
     };
     let chances = order.no_chances(posterior, rng);

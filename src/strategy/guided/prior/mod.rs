@@ -1,30 +1,26 @@
-//! The planner's memory: the open sets of each size with their prior weights, kept up answer by answer.
+//! The prior: the open sets of each size with their prior weights, kept up answer by answer.
 //!
 //! It is a function of the answers in their order, so a planner that starts afresh ends up knowing the same.
+
+mod features;
+mod odds;
+mod regression;
+mod sampler;
+mod structure;
+
+pub use sampler::Region;
 
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 
-use super::draw::Region;
-use super::prior::Prior;
-use super::structure::Structure;
-use super::{Members, Random};
+use self::odds::Prior;
+use self::structure::Structure;
 use crate::evidence::{Evidence, Observation, OpenSets, Reach};
 use crate::lattice::search::{Cancel, Work};
 use crate::lattice::{Item, ItemSet};
 use crate::strategy::Halt;
-
-/// The most steps spent on listing the open sets of one size.
-const LISTING_STEPS: u64 = 30_000_000;
-const MOST_LISTED: usize = 60_000;
-/// Cleared sets kept as examples for each no and size.
-const EXAMPLES: usize = 12;
-/// Under noise the evidence weighs all answers anew each time, so a backlog is taken in this many at once.
-const NOISY_STRIDE: usize = 8;
-/// Under noise the open sets are listed anew after this many answers.
-const NOISY_LIST_LIFE: usize = 12;
-/// Weights recomputed for each answer, beside those that matter most.
-const REFRESHED: usize = 5000;
+use crate::strategy::guided::tuning::open_sets::*;
+use crate::strategy::guided::{Members, Random, assay};
 
 /// An open set.
 #[derive(Clone, Debug)]
@@ -89,7 +85,7 @@ impl Model {
 
     /// Takes in the answers that are new.
     pub fn catch_up(&mut self, evidence: &Evidence, rng: &mut Random, cancel: &Cancel) -> Result<(), Halt> {
-        let noisy = evidence.rules().noise.is_some();
+        let noisy = assay::is_noisy(evidence);
         let stride = if noisy { NOISY_STRIDE } else { 1 };
         let backlog = evidence.len() - self.past.len();
         self.list(rng, cancel);
@@ -103,7 +99,7 @@ impl Model {
             self.take_in(answers.collect(), rng);
             self.list(rng, cancel);
             // A backlog needs the weights only to pick examples, so it can do with older ones.
-            self.prior.fit(if self.past.len() < evidence.len() { 0.2 } else { 0.01 }, rng);
+            self.prior.fit(if self.past.len() < evidence.len() { BACKLOG_SLACK } else { SLACK }, rng);
         }
         // Under noise an edge can be unlisted and a cleared set can open again, so the lists go stale.
         let (answers, edges) = self.listed_at;
@@ -140,19 +136,13 @@ impl Model {
 
     fn intensity(&self, members: &[Item]) -> f64 {
         let ln_odds = self.prior.ln_odds(members.len(), &self.structure.features(members, &self.past));
-        (ln_odds.min(5.0).exp() * self.survival(members)).ln_1p()
-    }
-
-    /// What the no-pools around an open set do to its odds: nothing, unless answers can be wrong.
-    fn survival(&self, members: &[Item]) -> f64 {
-        let against = || self.past.against(&members.into()).len() as f64;
-        self.past.bounds().map_or(1.0, |bounds| (-bounds.declared.no * against()).exp())
+        (ln_odds.min(MOST_LN_ODDS).exp() * assay::survival(&self.past, members)).ln_1p()
     }
 
     fn take_in(&mut self, answers: Vec<Observation>, rng: &mut Random) {
         let no_pools: Vec<ItemSet> =
             answers.iter().filter(|answer| !answer.yes).map(|answer| answer.pool.clone()).collect();
-        let noisy = self.past.rules().noise.is_some();
+        let noisy = assay::is_noisy(&self.past);
         for pool in &no_pools {
             self.learn_from_no(pool, rng);
         }
@@ -184,13 +174,13 @@ impl Model {
                     listed.iter().filter(|candidate| pool.contains_all(&candidate.members)).cloned().collect()
                 }
                 None => {
-                    let draws = 64 + 4 * self.edges.len().min(100);
+                    let draws = CLEARED_DRAWS + (CLEARED_DRAWS_PER_EDGE * self.edges.len()).min(MOST_EXTRA_DRAWS);
                     self.sample(region.get_or_insert_with(|| Region::new(&self.past, pool)), size, draws, rng)
                 }
             };
             let plain = self.prior.plain_chance(size);
             for candidate in &mut cleared {
-                candidate.copies *= self.survival(&candidate.members);
+                candidate.copies *= assay::survival(&self.past, &candidate.members);
                 self.structure.expose(&candidate.members, (candidate.copies * plain) as f32);
             }
             // Half the examples go by number and half by weight: both ends of the scale must be learned.
@@ -232,14 +222,16 @@ impl Model {
             if layer.listed.is_some() || answers < layer.next_try {
                 continue;
             }
-            layer.next_try = answers + 2 + answers / 32;
+            layer.next_try = answers + 2 + answers / COUNT_INTERVAL;
             let region = region.get_or_insert_with(|| Region::new(&self.past, &ItemSet::full(rules.items)));
             // The more edges there are, the more their few likely neighbours matter, which a sample would miss.
-            let most = (self.most_listed * self.edges.len().saturating_sub(10)).min(MOST_LISTED).max(self.most_listed);
-            if region.sample(size, 64, rng).iter().map(|(_, copies)| copies).sum::<f64>() > most as f64 {
+            let most = (self.most_listed * self.edges.len().saturating_sub(LISTING_EDGES))
+                .min(MOST_LISTED)
+                .max(self.most_listed);
+            if region.sample(size, COUNTING_DRAWS, rng).iter().map(|(_, copies)| copies).sum::<f64>() > most as f64 {
                 continue;
             }
-            layer.next_try = answers + 4 + answers / 8;
+            layer.next_try = answers + 4 + answers / LISTING_INTERVAL;
             if let Some(sets) = all_open(&self.past, size, 2 * most, cancel) {
                 self.structure.settle(&self.past);
                 self.layers[size - 1].listed =
@@ -252,8 +244,8 @@ impl Model {
     fn refresh(&mut self, answers: usize) {
         self.structure.settle(&self.past);
         let fresh = std::mem::take(&mut self.fresh);
-        let noisy = self.past.rules().noise.is_some();
-        let quota = if noisy || fresh.len() > 8 { usize::MAX } else { answers * REFRESHED };
+        let noisy = assay::is_noisy(&self.past);
+        let quota = if noisy || fresh.len() > MOST_FRESH_EDGES { usize::MAX } else { answers * REFRESHED };
         for at in 0..self.layers.len() {
             let Some(mut listed) = self.layers[at].listed.take() else { continue };
             let (start, count) = (self.layers[at].cursor, listed.len());
@@ -261,7 +253,7 @@ impl Model {
                 let candidate = &mut listed[index];
                 let shares_stem =
                     |edge: &Members| candidate.members.iter().filter(|item| !edge.contains(item)).count() <= 1;
-                if turn < quota || candidate.intensity > 0.01 || fresh.iter().any(shares_stem) {
+                if turn < quota || candidate.intensity > ALWAYS_REFRESHED || fresh.iter().any(shares_stem) {
                     candidate.intensity = self.intensity(&candidate.members);
                 }
             }

@@ -3,24 +3,31 @@
 //! Sets outside every unexplained yes-pool are independent of each other and keep their prior. Those inside are
 //! tied together, and are sampled by the chain.
 
+mod chain;
+mod larger_edges;
+pub mod outlook;
+mod suspect;
+mod worlds;
+
+pub use suspect::Suspect;
+pub use worlds::Worlds;
+
 use rustc_hash::FxHashMap;
 
-use super::chain::{Chain, Group};
-use super::draw::Region;
-use super::effort::Effort;
-use super::model::{Candidate, Model};
-use super::prior::FADING_EDGES;
-use super::{Random, larger, pick};
+use self::chain::{Chain, Group};
 use crate::evidence::Evidence;
 use crate::lattice::{Family, Item, ItemSet};
-
-/// The most yes-pools that the chain explains at once. The others wait for their turn.
-const MOST_POOLS: usize = 768;
-/// With this many yes-pools, their number says more about the rates of edges than the prior does.
-const POOLS_TO_REFIT: usize = 8;
+use crate::strategy::guided::effort::Effort;
+use crate::strategy::guided::id::Id;
+use crate::strategy::guided::prior::{Candidate, Model, Region};
+use crate::strategy::guided::tuning::odds::FADING_EDGES;
+use crate::strategy::guided::tuning::posterior::*;
+use crate::strategy::guided::{Random, assay, pick};
 
 /// Sets with the running totals of their masses.
-type Totals = Vec<(u32, f64)>;
+type Totals = Vec<(Id<Candidate>, f64)>;
+/// The unconfirmed edges of one hypergraph that the answers allow.
+pub type World = Vec<Id<Candidate>>;
 
 pub struct Posterior<'a> {
     pub evidence: &'a Evidence,
@@ -36,7 +43,7 @@ pub struct Posterior<'a> {
     pub inside: Vec<Candidate>,
     pub outside: Vec<Candidate>,
     /// Samples of the edges among `inside`.
-    pub worlds: Vec<Vec<u32>>,
+    pub worlds: Vec<World>,
     /// For each pool, the expected number of edges within the depth in it.
     pub small_edges: Vec<f64>,
     /// The pools with no open set of any modelled size.
@@ -54,7 +61,7 @@ impl<'a> Posterior<'a> {
         let mut posterior = Self {
             evidence,
             depth,
-            cap: if sizes > evidence.rules().depth { larger::quiet_cap(evidence) } else { evidence.rules().cap },
+            cap: if sizes > evidence.rules().depth { larger_edges::quiet_cap(evidence) } else { evidence.rules().cap },
             pools: pools_to_explain(evidence),
             reacting: Family::new(),
             inside: Vec::new(),
@@ -67,8 +74,7 @@ impl<'a> Posterior<'a> {
             model,
             effort,
         };
-        let reacts =
-            |pool: &&ItemSet| evidence.rules().noise.is_none() || evidence.implied(pool).is_some_and(|(yes, _)| yes);
+        let reacts = |pool: &&ItemSet| !assay::is_noisy(evidence) || evidence.implied(pool).is_some_and(|(yes, _)| yes);
         posterior.reacting = posterior.pools.sets().iter().filter(reacts).cloned().collect();
         let reach = posterior.pools.sets().iter().fold(ItemSet::new(), |all, pool| all.union(pool));
         for candidate in model.layers.iter().flat_map(|layer| layer.listed.iter().flatten()) {
@@ -90,7 +96,7 @@ impl<'a> Posterior<'a> {
 
     /// A small sample of the same, from all items.
     pub fn glance_outside(&self, rng: &mut Random) -> Vec<Candidate> {
-        self.draw_share(&ItemSet::full(self.evidence.rules().items), 16, rng)
+        self.draw_share(&ItemSet::full(self.evidence.rules().items), GLANCE, rng)
     }
 
     /// Takes one of `shares` parts of the usual draws.
@@ -117,14 +123,14 @@ impl<'a> Posterior<'a> {
         let mut sampled = vec![0.0; self.shapes.len()];
         for set in self.inside.iter().filter(|set| pool.contains_all(&set.members)) {
             let (at, edges) = (set.members.len() - 1, set.copies * set.chance());
-            if self.model.layers[at].listed.is_some() || set.chance() > 0.02 {
+            if self.model.layers[at].listed.is_some() || set.chance() > STANDS_OUT {
                 add(set, edges)
             } else {
                 sampled[at] += edges
             }
         }
         let mut region = None;
-        for (size, edges) in (1..).zip(sampled).filter(|&(_, edges)| edges > 0.01) {
+        for (size, edges) in (1..).zip(sampled).filter(|&(_, edges)| edges > WORTH_RESAMPLING) {
             let region = region.get_or_insert_with(|| Region::new(self.evidence, pool));
             let drawn = self.model.sample(region, size, self.draws(size, 1), rng);
             let mass: f64 = drawn.iter().map(Candidate::mass).sum();
@@ -154,8 +160,8 @@ impl<'a> Posterior<'a> {
     /// Sizes of which edges are likely get most of the draws.
     fn draws(&self, size: usize, regions: usize) -> usize {
         let most = self.unlisted().iter().map(|&size| self.shapes[size - 1]).fold(0.0, f64::max);
-        let share = (self.shapes[size - 1] / most).sqrt().max(0.1);
-        ((self.effort.draws as f64 * share) as usize / regions).max(12)
+        let share = (self.shapes[size - 1] / most).sqrt().max(LEAST_DRAW_SHARE);
+        ((self.effort.draws as f64 * share) as usize / regions).max(FEWEST_DRAWS)
     }
 
     /// Samples the sizes that are not listed in each yes-pool, and where the newest ones overlap, since one edge
@@ -167,7 +173,7 @@ impl<'a> Posterior<'a> {
         }
         let mut regions = self.pools.sets().to_vec();
         let mut overlap = ItemSet::full(self.evidence.rules().items);
-        for answer in self.evidence.unexplained().rev().take(32) {
+        for answer in self.evidence.unexplained().rev().take(OVERLAPS) {
             if overlap.common(answer.pool) >= sizes[0] {
                 overlap.intersect_with(answer.pool);
                 regions.push(overlap.clone());
@@ -175,7 +181,7 @@ impl<'a> Posterior<'a> {
         }
         regions.sort();
         regions.dedup();
-        if self.evidence.rules().noise.is_none() {
+        if !assay::is_noisy(self.evidence) {
             regions.retain(|region| self.pools.sets().iter().any(|pool| region.is_subset(pool)));
         }
         let regions: Family = regions.into_iter().collect();
@@ -198,7 +204,7 @@ impl<'a> Posterior<'a> {
         let depth = self.depth;
         let explicable = groups.iter().fold(ItemSet::new(), |all, group| all.union(&group.pools));
         self.strays = self.pools.len() - explicable.len();
-        let gain = self.evidence.bounds().map(|bounds| bounds.declared.yes);
+        let gain = assay::gain_of_a_yes(self.evidence);
         let mut chain = Chain::new(groups, self.pools.len(), gain);
         chain.restart(rng);
         if self.pools.len() >= POOLS_TO_REFIT {
@@ -207,15 +213,15 @@ impl<'a> Posterior<'a> {
         let Effort { worlds, chain_steps, .. } = self.effort;
         let mut visits = vec![0.0; chain.groups.len()];
         // Many yes-pools can be explained in ways far apart, which takes restarts to visit.
-        let (sweeps, runs) = if self.pools.len() >= POOLS_TO_REFIT { (8, 8) } else { (2, 1) };
+        let (sweeps, runs) = if self.pools.len() >= POOLS_TO_REFIT { (SWEEPS, RUNS) } else { (FEW_SWEEPS, 1) };
         for world in 0..worlds {
             if world % worlds.div_ceil(runs) == 0 {
                 chain.restart(rng);
-                sweep(&mut chain, sweeps * worlds / runs / 4, chain_steps / runs / 4, rng);
+                sweep(&mut chain, sweeps * worlds / runs / BURN_IN, chain_steps / runs / BURN_IN, rng);
             }
             sweep(&mut chain, sweeps, chain_steps / worlds, rng);
-            chain.edges.iter().for_each(|&group| visits[group as usize] += 1.0 / worlds as f64);
-            self.worlds.push(chain.edges.iter().map(|&group| pick(&members[group as usize], rng)).collect());
+            chain.edges.iter().for_each(|&group| visits[group.index()] += 1.0 / worlds as f64);
+            self.worlds.push(chain.edges.iter().map(|&group| pick(&members[group.index()], rng)).collect());
         }
         self.small_edges = vec![0.0; self.pools.len()];
         for ((group, members), &visits) in chain.groups.iter().zip(&members).zip(&visits) {
@@ -226,12 +232,12 @@ impl<'a> Posterior<'a> {
             // A yes never makes a set less likely than its prior, which is all there is to go by for rare groups.
             let expected = visits.max(group.mass);
             for &(at, _) in members {
-                let candidate = &mut self.inside[at as usize];
+                let candidate = &mut self.inside[at];
                 let copies = candidate.copies.max(1.0);
                 let count = expected * candidate.mass() / total / copies;
                 // The chain may hold a likely set twice over; only the first is what the yes-pools forced.
                 let prior = candidate.intensity * self.factors[group.size - 1];
-                candidate.intensity = prior - (-(count - prior).clamp(0.0, 0.999)).ln_1p();
+                candidate.intensity = prior - (-(count - prior).clamp(0.0, SUREST)).ln_1p();
                 candidate.copies = copies;
             }
         }
@@ -241,7 +247,7 @@ impl<'a> Posterior<'a> {
     fn group(&self) -> (Vec<Group>, Vec<Totals>) {
         let (mut groups, mut members): (Vec<Group>, Vec<Totals>) = Default::default();
         let mut index: FxHashMap<(ItemSet, usize), usize> = FxHashMap::default();
-        for (at, candidate) in (0..).zip(&self.inside) {
+        for (at, candidate) in Id::all().zip(&self.inside) {
             let (pools, size) = (self.pools.supersets(candidate.members.iter().copied()), candidate.members.len());
             let group = *index.entry((pools, size)).or_insert_with_key(|(pools, _)| {
                 groups.push(Group { pools: pools.clone(), size, mass: 1e-300 });
@@ -256,19 +262,14 @@ impl<'a> Posterior<'a> {
 
     /// Fits each size's rate to the edges that the chain needs, by expectation–maximisation.
     fn refit_rates(&mut self, chain: &mut Chain, rng: &mut Random) {
-        const PASSES: usize = 8;
-        const SAMPLES: usize = 8;
         let mut masses = vec![0.0; self.shapes.len()];
         chain.groups.iter().for_each(|group| masses[group.size - 1] += group.mass);
         let mut counts = Vec::new();
         for _ in 0..PASSES {
             counts = vec![0.0; self.shapes.len()];
             for _ in 0..SAMPLES {
-                sweep(chain, 8, self.effort.chain_steps / (4 * PASSES * SAMPLES), rng);
-                chain
-                    .edges
-                    .iter()
-                    .for_each(|&group| counts[chain.groups[group as usize].size - 1] += 1.0 / SAMPLES as f64);
+                sweep(chain, SWEEPS, self.effort.chain_steps / (BURN_IN * PASSES * SAMPLES), rng);
+                chain.edges.iter().for_each(|&group| counts[chain.groups[group].size - 1] += 1.0 / SAMPLES as f64);
             }
             // As in the prior, the first guess fades with the edges that there turn out to be.
             let fade = 1.0 / (1.0 + counts.iter().sum::<f64>() / FADING_EDGES);
@@ -301,7 +302,7 @@ fn pools_to_explain(evidence: &Evidence) -> Family {
     all.sort_by_cached_key(|pool| pool.len());
     let mut pools = Family::new();
     for pool in all {
-        if pools.len() < MOST_POOLS && (evidence.rules().noise.is_some() || !pools.has_subset_of(pool)) {
+        if pools.len() < MOST_POOLS && (assay::is_noisy(evidence) || !pools.has_subset_of(pool)) {
             pools.push(pool.clone());
         }
     }

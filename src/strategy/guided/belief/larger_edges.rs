@@ -1,30 +1,28 @@
 //! Noticing edges larger than the model's, and keeping pools small enough to get past them.
 
-use super::posterior::Posterior;
+use super::{Posterior, World};
 use crate::evidence::{Answer, Evidence};
 use crate::lattice::ItemSet;
-
-/// Among larger edges and under noise, the share of so many recent pools that should have answered no.
-const QUIET_SHARE: f64 = 0.65;
-const RECENT: usize = 24;
+use crate::strategy::guided::assay;
+use crate::strategy::guided::tuning::larger_edges::*;
 
 impl Posterior<'_> {
     /// Whether the modelled sizes fail to explain the answers: at all, or without more errors than were declared.
     pub fn needs_larger_edges(&self) -> bool {
-        let Some(noise) = self.evidence.rules().noise else { return self.strays > 0 };
+        let Some(rates) = assay::error_rates(self.evidence) else { return self.strays > 0 };
         let no_pools = self.evidence.no_pools();
-        let errors = |world: &Vec<u32>| {
+        let errors = |world: &World| {
             let (mut true_yeses, mut false_nos) = (ItemSet::new(), ItemSet::new());
-            for members in world.iter().map(|&set| &self.inside[set as usize].members) {
+            for members in world.iter().map(|&set| &self.inside[set].members) {
                 true_yeses.union_with(&self.pools.supersets(members.iter().copied()));
                 false_nos.union_with(&self.evidence.against(&members[..].into()));
             }
             self.pools.len() - true_yeses.len() + false_nos.len()
         };
-        let worlds = self.worlds.iter().step_by(self.worlds.len() / 16);
+        let worlds = self.worlds.iter().step_by(self.worlds.len() / CHECKED_WORLDS);
         let errors = worlds.clone().map(errors).sum::<usize>() as f64 / worlds.count() as f64;
-        let expected = noise.false_positive * no_pools.len() as f64 + noise.false_negative * self.pools.len() as f64;
-        errors > expected + 2.0 * (expected + 1.0).sqrt()
+        let expected = rates.false_positive * no_pools.len() as f64 + rates.false_negative * self.pools.len() as f64;
+        errors > expected + EXCESS_ERRORS * (expected + 1.0).sqrt()
     }
 }
 
@@ -34,7 +32,7 @@ impl Posterior<'_> {
 /// foretells them.
 pub fn quiet_cap(evidence: &Evidence) -> usize {
     let rules = evidence.rules();
-    if rules.noise.is_none() {
+    if !assay::is_noisy(evidence) {
         return rules.cap;
     }
     let tells =

@@ -3,21 +3,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Members;
 use super::features::*;
 use crate::evidence::Evidence;
 use crate::lattice::{Item, ItemSet};
-
-/// Strengths of likeness at which an item is taken as cleared along with its likes.
-const GRADES: [f32; 4] = [0.4, 0.69, 1.3, 2.0];
-
-/// The items most like an item that get a say on it.
-const NEIGHBOURS: usize = 24;
-/// A stem with more completions than this adds no likeness: the pairs among them grow too fast.
-const MOST_COMPLETIONS: usize = 256;
-/// Edges added to every item's degree, and votes to both sides, so that a few counts do not swing a ratio.
-const SMOOTHING: f32 = 0.7;
-const QUORUM: f32 = 0.02;
+use crate::strategy::guided::Members;
+use crate::strategy::guided::tuning::structure::*;
 
 /// An edge less one item.
 struct Stem {
@@ -244,7 +234,7 @@ impl Structure {
             weakest = weakest.min(best_for);
         }
         x[CLASSES] = places.iter().map(|&place| self.busy[place as usize].ln_class).sum();
-        x[FIRST_ANALOGY] = x[BEST_ANALOGY].min(0.7);
+        x[FIRST_ANALOGY] = x[BEST_ANALOGY].min(FIRST_SWAP);
         let grades = (0..GRADES.len()).take_while(|&grade| self.is_cleared_by_likes(members, grade, evidence)).count();
         x[CLEARED_BY_LIKES] = grades as f32;
         x[WORST_ANALOGY] = weakest;

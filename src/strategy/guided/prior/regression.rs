@@ -2,17 +2,9 @@
 
 use rand::RngExt;
 
-use super::Random;
 use super::features::{FEATURES, FIRST_WEIGHTS};
-
-/// Examples of cleared sets are thinned to about half when they pass this number.
-const MOST_EXAMPLES: usize = 4000;
-/// The prior variance of a weight. It starts small, so that chance patterns among a few edges cost little.
-const FIRST_VARIANCE: f64 = 0.2;
-const VARIANCE_PER_EDGE: f64 = 0.01;
-const MOST_VARIANCE: f64 = 2.0;
-/// An example counts half once this many edges have been found after it.
-const MEMORY: f64 = 12.0;
+use crate::strategy::guided::Random;
+use crate::strategy::guided::tuning::regression::*;
 
 #[derive(Clone)]
 pub struct Example {
@@ -51,7 +43,7 @@ impl Regression {
 
     pub fn add(&mut self, example: Example) {
         self.edges += usize::from(example.is_edge);
-        self.unfitted += if example.is_edge { 12 } else { 1 };
+        self.unfitted += if example.is_edge { EDGE_NEWS } else { 1 };
         self.examples.push(example);
     }
 
@@ -62,13 +54,13 @@ impl Regression {
         }
         self.unfitted = 0;
         self.thin(rng);
-        for _ in 0..20 {
+        for _ in 0..NEWTON_STEPS {
             let step = self.newton_step(baselines);
             let longest = step.iter().fold(0f64, |longest, change| longest.max(change.abs()));
             // A full step overshoots where the likelihood is far from quadratic.
             let length = (1.0 / longest).min(1.0);
             self.weights.iter_mut().zip(&step).for_each(|(weight, change)| *weight += length * change);
-            if longest < 0.3 {
+            if longest < CONVERGED {
                 break;
             }
         }

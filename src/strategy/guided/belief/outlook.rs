@@ -1,12 +1,10 @@
 //! What the planner tells users of its beliefs.
 
-use super::posterior::Posterior;
-use super::{Random, entropy};
+use super::Posterior;
 use crate::lattice::choose;
 use crate::strategy::Outlook;
-
-const MOST_SUSPECTS: usize = 200;
-const LEAST_CHANCE: f64 = 0.05;
+use crate::strategy::guided::tuning::outlook::*;
+use crate::strategy::guided::{Random, assay, entropy};
 
 pub fn describe(posterior: &Posterior<'_>, rng: &mut Random) -> Outlook {
     let rules = posterior.evidence.rules();
@@ -20,7 +18,7 @@ pub fn describe(posterior: &Posterior<'_>, rng: &mut Random) -> Outlook {
     let covering = (0..).zip(covers).map(|(size, sets)| sets / choose(rules.cap, size).max(1.0)).fold(0.0, f64::max);
     let suspects = posterior.suspects(LEAST_CHANCE).into_iter().take(MOST_SUSPECTS);
     let suspects = suspects.map(|suspect| (suspect.set, suspect.chance)).collect();
-    // Each edge also needs its own test, and a wrong answer takes about two more to outweigh.
-    let repeats = if rules.noise.is_some() { 2.0 } else { 1.0 };
+    // Each edge also needs its own test.
+    let repeats = if assay::is_noisy(posterior.evidence) { NOISY_COST } else { 1.0 };
     Outlook { suspects, edges_left: edges, experiments_left: (repeats * (bits.max(covering) + edges)).max(1.0) }
 }

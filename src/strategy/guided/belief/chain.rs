@@ -6,15 +6,10 @@
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::{Random, pick};
 use crate::lattice::ItemSet;
-
-/// How much an explained yes gains in log-likelihood when answers are exact: enough to outweigh any prior.
-const CERTAIN: f64 = 120.0;
-/// A group whose log-weight is this far below the best is never drawn.
-const NEGLIGIBLE: f64 = 16.0;
-/// Remembered choices are dropped when they hold more entries than this.
-const MOST_REMEMBERED: usize = 2_000_000;
+use crate::strategy::guided::id::Id;
+use crate::strategy::guided::tuning::chain::*;
+use crate::strategy::guided::{Random, pick};
 
 /// Open sets of one size that lie in the same yes-pools.
 pub struct Group {
@@ -25,7 +20,7 @@ pub struct Group {
 
 /// The groups that an edge may come from, with running totals of their weights.
 struct Choices {
-    groups: Vec<(u32, f64)>,
+    groups: Vec<(Id<Group>, f64)>,
     ln_total: f64,
 }
 
@@ -33,9 +28,9 @@ pub struct Chain {
     pub groups: Vec<Group>,
     ln_masses: Vec<f64>,
     /// The groups of the present edges.
-    pub edges: Vec<u32>,
+    pub edges: Vec<Id<Group>>,
     /// For each yes-pool, the groups in it and the number of present edges in it.
-    inside: Vec<Vec<u32>>,
+    inside: Vec<Vec<Id<Group>>>,
     explainers: Vec<u32>,
     unexplained: ItemSet,
     /// The log-likelihood of a yes, explained against not; `None` for exact answers.
@@ -49,7 +44,7 @@ pub struct Chain {
 impl Chain {
     pub fn new(groups: Vec<Group>, pools: usize, gain: Option<f64>) -> Self {
         let mut inside = vec![Vec::new(); pools];
-        for (at, group) in (0..).zip(&groups) {
+        for (at, group) in Id::all().zip(&groups) {
             group.pools.iter().for_each(|pool| inside[pool as usize].push(at));
         }
         let unexplained = (0..).zip(&inside).filter(|(_, groups)| !groups.is_empty()).map(|(pool, _)| pool).collect();
@@ -108,15 +103,15 @@ impl Chain {
         }
     }
 
-    fn add(&mut self, group: u32) {
-        let pools = &self.groups[group as usize].pools;
+    fn add(&mut self, group: Id<Group>) {
+        let pools = &self.groups[group].pools;
         pools.iter().for_each(|pool| self.explainers[pool as usize] += 1);
         self.unexplained.subtract(pools);
         self.edges.push(group);
     }
 
     fn remove(&mut self, at: usize) {
-        for pool in &self.groups[self.edges.swap_remove(at) as usize].pools {
+        for pool in &self.groups[self.edges.swap_remove(at)].pools {
             self.explainers[pool as usize] -= 1;
             if self.explainers[pool as usize] == 0 {
                 self.unexplained.insert(pool);
@@ -125,8 +120,8 @@ impl Chain {
     }
 
     /// Draws a group by its mass times the likelihood that it would add. Also gives the sum of those.
-    fn choose(&mut self, rng: &mut Random) -> (u32, f64) {
-        self.steps += 20;
+    fn choose(&mut self, rng: &mut Random) -> (Id<Group>, f64) {
+        self.steps += STEPS_PER_MOVE;
         if !self.remembered.contains_key(&self.unexplained) {
             if self.entries > MOST_REMEMBERED {
                 self.forget();
@@ -143,13 +138,13 @@ impl Chain {
         // With exact answers the new edge must explain every pool, so the pool with the fewest groups has them all.
         let fewest = self.unexplained.iter().map(|pool| &self.inside[pool as usize]).min_by_key(|groups| groups.len());
         let gain = self.gain.unwrap_or(CERTAIN);
-        let weigh = |group: u32| {
-            let explained = self.groups[group as usize].pools.common(&self.unexplained);
-            (group, self.ln_masses[group as usize] + gain * explained as f64)
+        let weigh = |group: Id<Group>| {
+            let explained = self.groups[group].pools.common(&self.unexplained);
+            (group, self.ln_masses[group.index()] + gain * explained as f64)
         };
-        let mut groups: Vec<(u32, f64)> = match fewest.filter(|_| self.gain.is_none()) {
+        let mut groups: Vec<(Id<Group>, f64)> = match fewest.filter(|_| self.gain.is_none()) {
             Some(groups) => groups.iter().copied().map(weigh).collect(),
-            None => (0..self.groups.len() as u32).map(weigh).collect(),
+            None => Id::all().take(self.groups.len()).map(weigh).collect(),
         };
         self.steps += groups.len();
         let most = groups.iter().fold(f64::MIN, |most, &(_, ln_weight)| most.max(ln_weight));

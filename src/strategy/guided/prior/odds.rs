@@ -5,25 +5,13 @@
 
 use itertools::Itertools;
 
-use super::Random;
 use super::features::{Features, Kind};
 use super::regression::{Baseline, Example, Regression};
 use crate::lattice::choose;
+use crate::strategy::guided::Random;
+use crate::strategy::guided::tuning::odds::*;
 
-/// Before any answer, the prior counts as having seen this share of the sets of each size.
-const PRIOR_SHARE: f64 = 0.1;
-/// The weight of the first guess is halved by this many edges.
-pub const FADING_EDGES: f64 = 4.0;
-/// Where sizes are mixed, the edges to expect of each smaller one, against those of the likeliest.
-const MIXED_SHARE: f64 = 0.7;
-/// From about this share of edges among the sets of a size, the pooled regression has its full say.
-const DENSE: f64 = 0.05;
-const MOST_POOLING: f64 = 0.7;
 const KINDS: [Kind; 3] = [Kind::Unrelated, Kind::Sibling, Kind::Analogue];
-/// The first guesses for siblings and analogues count as this many edges seen.
-const HOPE: f64 = 0.5;
-const SIBLINGS_PER_STEM: f64 = 0.5;
-const ANALOGUE_ODDS: f64 = 0.3;
 
 /// What is known of the edges of one size.
 struct Rate {

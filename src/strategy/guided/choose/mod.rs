@@ -1,0 +1,38 @@
+//! The choice of pools, given the beliefs.
+
+mod covering_design;
+mod order;
+mod packing;
+pub mod plate;
+pub mod single;
+mod value;
+
+use crate::lattice::ItemSet;
+
+/// Why a pool is tested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// It was issued before this plan.
+    Pending,
+    /// Nearly everything reacts, so the empty pool may too.
+    Blank,
+    /// It is likely to be an edge.
+    Suspect,
+    /// It halves a yes-pool.
+    Split,
+    /// It measures how dense the edges are.
+    Ladder,
+    /// Its answer tells what the other wells do not.
+    Inform,
+    /// It is part of a covering design.
+    Spread,
+    /// Its no would clear the most.
+    Cover,
+    /// The beliefs offer nothing, and it is a smallest open set.
+    OpenSet,
+}
+
+/// Shown with `HYPERPROBE_LOG=hyperprobe::strategy=debug`.
+pub fn trace(reason: Reason, pool: &ItemSet) {
+    tracing::debug!(?reason, size = pool.len(), ?pool, "chose a pool");
+}

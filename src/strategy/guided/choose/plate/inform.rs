@@ -1,0 +1,83 @@
+//! Wells whose answers tell different things.
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::Plate;
+use crate::strategy::guided::Random;
+use crate::strategy::guided::choose::Reason;
+use crate::strategy::guided::choose::order::Order;
+use crate::strategy::guided::choose::packing::Aim;
+use crate::strategy::guided::prior::Candidate;
+use crate::strategy::guided::tuning::inform::*;
+use crate::strategy::guided::tuning::plate::{MISSES, TRIES};
+
+impl Plate<'_> {
+    /// Adds wells while their answers differ among the worlds in ways that the wells so far do not.
+    pub(super) fn inform(&mut self, rng: &mut Random) {
+        let goal = self.goal();
+        let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
+        let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
+        let values: f64 = self.sets.iter().map(|(_, value)| value).sum::<f64>() + 1e-300;
+        let mut misses = 0;
+        while self.room() > 0 && misses < MISSES {
+            // Without a whim, items that shared their wells so far would tie, and go on sharing them.
+            let whims: Vec<f64> =
+                (0..self.posterior.evidence.rules().items).map(|_| rng.random::<f64>().exp()).collect();
+            let valued = self.revalued(|set, value, needs| {
+                let whim = set.members.iter().map(|&item| whims[item as usize]).sum::<f64>() / set.members.len() as f64;
+                if value == 0.0 {
+                    0.0
+                } else {
+                    whim * (needs.freshness() + STALE_WORTH) * (value + DOUBT_WORTH * values * (doubt(set) / doubts))
+                }
+            });
+            let aim = Aim { caution: 1.0, curiosity: 1.0 };
+            let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps / 4, rng);
+            let best = orders
+                .par_iter()
+                .flat_map_iter(|order| {
+                    self.cuts(order, goal).into_iter().map(move |(length, reactions)| (order, length, reactions))
+                })
+                .map(|(order, length, reactions)| (self.novelty.of(&reactions), order.prefix(length)))
+                .filter(|(_, pool)| self.is_new(pool))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .max_by(|a, b| a.0.total_cmp(&b.0));
+            match best {
+                Some((novelty, pool)) if novelty >= LEAST_NOVELTY => self.choose(Reason::Inform, pool, rng),
+                _ => misses += 1,
+            }
+        }
+    }
+
+    /// The chance of a yes to aim at: less than one half if the last wells reacted more often than was meant.
+    fn goal(&self) -> f64 {
+        let evidence = self.posterior.evidence;
+        let pooled = evidence
+            .answers()
+            .rev()
+            .take(self.capacity.max(RECENT))
+            .filter(|answer| answer.pool.len() > self.posterior.depth);
+        let (no, all) = pooled
+            .fold((EVEN_ANSWERS / 2.0, EVEN_ANSWERS), |(no, all), answer| (no + f64::from(!answer.yes), all + 1.0));
+        // Pools that are too large tell less than pools that are too small, so with nothing to go by, aim low.
+        let excess = if evidence.is_empty() { FIRST_EXCESS } else { -(no / all).log2() };
+        (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * (1.0 - LEAN * (self.capacity as f64 / FULL_PLATE).min(1.0))
+    }
+
+    /// A few prefixes that react in about a share `goal` of the worlds, each with its reactions.
+    fn cuts(&self, order: &Order, goal: f64) -> Vec<(usize, Vec<bool>)> {
+        let firsts = order.first_reactions(&self.worlds);
+        let mut sorted = firsts.clone();
+        sorted.sort_unstable();
+        let at = |share: f64| sorted[(share * sorted.len() as f64) as usize];
+        let mut lengths =
+            [at(goal * (1.0 - SPREAD)), at(goal).saturating_sub(1), at(goal * (1.0 + SPREAD)).saturating_sub(1)]
+                .map(|length| length.min(order.items.len()))
+                .to_vec();
+        lengths.sort_unstable();
+        lengths.dedup();
+        lengths.into_iter().map(|length| (length, firsts.iter().map(|&first| first <= length).collect())).collect()
+    }
+}

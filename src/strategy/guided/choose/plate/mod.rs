@@ -1,0 +1,115 @@
+//! Chooses a round of queries: tests of suspects, wells that tell different things, and what it takes to finish.
+
+mod clearance;
+mod cover;
+mod direct;
+mod inform;
+mod ladder;
+mod novelty;
+
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use self::clearance::{Effect, Needs};
+use self::novelty::Novelty;
+use super::order::Order;
+use super::packing::Aim;
+use super::{Reason, covering_design, trace};
+use crate::lattice::ItemSet;
+use crate::lattice::search::Cancel;
+use crate::strategy::Request;
+use crate::strategy::guided::belief::{Posterior, Worlds};
+use crate::strategy::guided::prior::Candidate;
+use crate::strategy::guided::tuning::plate::*;
+use crate::strategy::guided::{Random, assay};
+
+pub struct Plate<'a> {
+    posterior: &'a Posterior<'a>,
+    worlds: Worlds,
+    novelty: Novelty,
+    /// The open sets with their worth.
+    sets: Vec<(&'a Candidate, f64)>,
+    needs: Vec<Needs>,
+    /// The pending pools, then the chosen ones.
+    wells: Vec<ItemSet>,
+    reasons: Vec<Reason>,
+    /// The most wells, which is also what saving a round is taken to be worth.
+    capacity: usize,
+    cancel: &'a Cancel,
+}
+
+/// The pools to test beside the pending ones.
+pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) -> Vec<ItemSet> {
+    let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
+    let mut plate = Plate::new(posterior, &drawn, request, rng);
+    let suspects = posterior.suspects(LEAST_SUSPECT);
+    plate.test_likely(&suspects, request.budget_after == Some(0), rng);
+    plate.ladder(rng);
+    plate.inform(rng);
+    if let Some(size) = covering_design::size(posterior) {
+        plate.spread(size, rng);
+    }
+    plate.close(&suspects, rng);
+    plate.reasons.iter().zip(&plate.wells).skip(request.pending.len()).for_each(|(&reason, pool)| trace(reason, pool));
+    plate.wells.split_off(request.pending.len())
+}
+
+impl<'a> Plate<'a> {
+    /// Holds the pending pools. `drawn` stands for the open sets that are not listed.
+    fn new(posterior: &'a Posterior<'a>, drawn: &'a [Candidate], request: &Request<'a>, rng: &mut Random) -> Self {
+        let worlds = Worlds::new(posterior, rng);
+        let sets = posterior.valued(drawn);
+        let mut plate = Self {
+            posterior,
+            novelty: Novelty::new(worlds.len()),
+            needs: Needs::of(posterior, &sets, &worlds),
+            worlds,
+            sets,
+            wells: Vec::new(),
+            reasons: Vec::new(),
+            capacity: request.pending.len() + request.count,
+            cancel: request.cancel,
+        };
+        request.pending.iter().for_each(|pool| plate.choose(Reason::Pending, pool.clone(), rng));
+        plate
+    }
+
+    fn room(&self) -> usize {
+        if self.cancel.is_raised() { 0 } else { self.capacity - self.wells.len() }
+    }
+
+    fn is_new(&self, pool: &ItemSet) -> bool {
+        (assay::is_noisy(self.posterior.evidence) || !self.wells.contains(pool))
+            && self.posterior.evidence.implied(pool).is_none()
+    }
+
+    fn choose(&mut self, reason: Reason, pool: ItemSet, rng: &mut Random) {
+        let reactions = self.worlds.reactions(&pool);
+        let effect = Effect::new(self.posterior.evidence, &reactions, rng);
+        let held = self.sets.iter().zip(&mut self.needs).filter(|((set, _), _)| pool.contains_all(&set.members));
+        held.for_each(|(_, needs)| needs.meet(&effect));
+        self.novelty.add(&reactions);
+        self.wells.push(pool);
+        self.reasons.push(reason);
+    }
+
+    /// The open sets, each worth what `worth` makes of it, its value and its needs.
+    fn revalued(&self, mut worth: impl FnMut(&Candidate, f64, &Needs) -> f64) -> Vec<(&Candidate, f64)> {
+        self.sets.iter().zip(&self.needs).map(|(&(set, value), needs)| (set, worth(set, value, needs))).collect()
+    }
+
+    /// Searches for a few pools side by side, each from a seed of its own.
+    fn orders(
+        &self,
+        valued: &[(&Candidate, f64)],
+        aim: Aim,
+        tries: usize,
+        steps: usize,
+        rng: &mut Random,
+    ) -> Vec<Order> {
+        let seeds: Vec<u64> = (0..tries).map(|_| rng.random()).collect();
+        let search =
+            |seed| Order::packed(self.posterior, valued, &ItemSet::new(), aim, steps, &mut Random::seed_from_u64(seed));
+        seeds.into_par_iter().map(search).collect()
+    }
+}

@@ -1,0 +1,356 @@
+//! Every number that shapes the choices of `guided`, by the part that reads it.
+//!
+//! None can change a result, only its cost. They were set on the cases of `cargo bench --bench planner`, which is also
+//! how to judge a change.
+
+/// The sizes of edges that are modelled, and the first guess at their numbers.
+pub mod sizes {
+    /// Up to this depth every size is modelled from the start. Beyond it, sizes are added as the answers call for them.
+    pub const DEEPEST_AT_ONCE: usize = 16;
+    /// The sizes beyond the depth that stand for all larger edges.
+    pub const LARGER_SIZES: usize = 2;
+    /// Beyond that depth, the sizes that are modelled at first.
+    pub const FIRST_SIZES: usize = 10;
+    /// With no guess given, the edges to expect at the depth, of each size beyond it, and of pairs at any depth.
+    pub const EDGES_AT_DEPTH: f64 = 8.0;
+    pub const EDGES_BEYOND_DEPTH: f64 = 2.0;
+    pub const PAIRS_AT_ANY_DEPTH: f64 = 4.0;
+    /// At any depth, the power by which that falls with the distance from pairs.
+    pub const SIZE_DECAY: f64 = 1.5;
+    /// The blank is tested after this many yeses, and so many more for each no.
+    pub const YESES_FOR_BLANK: usize = 6;
+    pub const YESES_PER_NO_FOR_BLANK: usize = 4;
+}
+
+/// The work of one plan.
+pub mod effort {
+    /// Word operations that one sample of the open sets may cost. Only huge, deep sessions reach it.
+    pub const MOST_DRAW_WORK: usize = 30_000_000;
+    /// The effort of packing, and of sampling, grows by its first amount with each so many edges, up to a multiple.
+    pub const EDGES_PER_RICHNESS: usize = 12;
+    pub const EDGES_PER_DRAWS: usize = 4;
+    pub const MOST_RICHNESS: usize = 6;
+    /// For one query: see the fields of `Effort`.
+    pub const LISTED: usize = 5000;
+    pub const DRAWS: usize = 400;
+    pub const WORLDS: usize = 256;
+    pub const PACK_STEPS: usize = 40_000;
+    pub const PACK_SETS: usize = 1024;
+    /// The chain gets steps for each yes-pool, counted within these limits.
+    pub const CHAIN_STEPS_PER_POOL: usize = 100_000;
+    pub const CHAIN_POOLS: (usize, usize) = (3, 100);
+    /// For a plate. It lists as many sets for each well as a query does, up to this many wells.
+    pub const PLATE_LISTED: usize = 32;
+    pub const PLATE_DRAWS: usize = 4096;
+    pub const PLATE_PACK_SETS: usize = 4096;
+    pub const WORLDS_PER_WELL: usize = 8;
+    pub const PLATE_WORLDS: (usize, usize) = (512, 1536);
+    pub const CHAIN_STEPS_PER_WELL: usize = 500_000;
+    pub const CHAIN_WELLS: usize = 200;
+    /// Under a cap.
+    pub const CAPPED_SETS: usize = 30_000;
+    pub const CAPPED_PACK_STEPS: usize = 1_000_000;
+}
+
+/// Listing the open sets, and keeping up their weights.
+pub mod open_sets {
+    /// The most steps spent on listing the open sets of one size.
+    pub const LISTING_STEPS: u64 = 30_000_000;
+    pub const MOST_LISTED: usize = 60_000;
+    /// Cleared sets kept as examples for each no and size.
+    pub const EXAMPLES: usize = 12;
+    /// Under noise the evidence weighs all answers anew each time, so a backlog is taken in this many at once.
+    pub const NOISY_STRIDE: usize = 8;
+    /// Under noise the open sets are listed anew after this many answers.
+    pub const NOISY_LIST_LIFE: usize = 12;
+    /// Weights recomputed for each answer, beside those that matter most.
+    pub const REFRESHED: usize = 5000;
+    /// With each edge past these, as many more sets may be listed as at first.
+    pub const LISTING_EDGES: usize = 10;
+    /// Draws to count the open sets of a size.
+    pub const COUNTING_DRAWS: usize = 64;
+    /// They are counted again, and a listing that failed is tried again, when the answers have grown by one part in so many.
+    pub const COUNT_INTERVAL: usize = 32;
+    pub const LISTING_INTERVAL: usize = 8;
+    /// Draws of the sets that a no clears, and more for each edge up to a limit.
+    pub const CLEARED_DRAWS: usize = 64;
+    pub const CLEARED_DRAWS_PER_EDGE: usize = 4;
+    pub const MOST_EXTRA_DRAWS: usize = 400;
+    /// The share of new examples that calls for a new fit, within a backlog and at its end.
+    pub const BACKLOG_SLACK: f64 = 0.2;
+    pub const SLACK: f64 = 0.01;
+    /// No set is surer than this before it is tested.
+    pub const MOST_LN_ODDS: f64 = 5.0;
+    /// A weight above this is recomputed after every answer, and all are after more than so many new edges.
+    pub const ALWAYS_REFRESHED: f64 = 0.01;
+    pub const MOST_FRESH_EDGES: usize = 8;
+}
+
+/// The rates of edges.
+pub mod odds {
+    /// Before any answer, the prior counts as having seen this share of the sets of each size.
+    pub const PRIOR_SHARE: f64 = 0.1;
+    /// The weight of the first guess is halved by this many edges.
+    pub const FADING_EDGES: f64 = 4.0;
+    /// Where sizes are mixed, the edges to expect of each smaller one, against those of the likeliest.
+    pub const MIXED_SHARE: f64 = 0.7;
+    /// From about this share of edges among the sets of a size, the pooled regression has its full say.
+    pub const DENSE: f64 = 0.05;
+    pub const MOST_POOLING: f64 = 0.7;
+    /// The first guesses for siblings and analogues count as this many edges seen.
+    pub const HOPE: f64 = 0.5;
+    pub const SIBLINGS_PER_STEM: f64 = 0.5;
+    pub const ANALOGUE_ODDS: f64 = 0.3;
+}
+
+/// Learning the weights of the features.
+pub mod regression {
+    /// Examples of cleared sets are thinned to about half when they pass this number.
+    pub const MOST_EXAMPLES: usize = 4000;
+    /// The prior variance of a weight. It starts small, so that chance patterns among a few edges cost little.
+    pub const FIRST_VARIANCE: f64 = 0.2;
+    pub const VARIANCE_PER_EDGE: f64 = 0.01;
+    pub const MOST_VARIANCE: f64 = 2.0;
+    /// An example counts half once this many edges have been found after it.
+    pub const MEMORY: f64 = 12.0;
+    /// Towards a new fit, an edge counts as this many cleared examples.
+    pub const EDGE_NEWS: usize = 12;
+    /// Newton's method stops after so many steps, or when no weight moves this far.
+    pub const NEWTON_STEPS: usize = 20;
+    pub const CONVERGED: f64 = 0.3;
+}
+
+/// Likeness among items.
+pub mod structure {
+    /// Strengths of likeness at which an item is taken as cleared along with its likes.
+    pub const GRADES: [f32; 4] = [0.4, 0.69, 1.3, 2.0];
+    /// The items most like an item that get a say on it.
+    pub const NEIGHBOURS: usize = 24;
+    /// A stem with more completions than this adds no likeness: the pairs among them grow too fast.
+    pub const MOST_COMPLETIONS: usize = 256;
+    /// Edges added to every item's degree, and votes to both sides, so that a few counts do not swing a ratio.
+    pub const SMOOTHING: f32 = 0.7;
+    pub const QUORUM: f32 = 0.02;
+    /// About the strength of a swap that has held once.
+    pub const FIRST_SWAP: f32 = 0.7;
+}
+
+/// Sampling open sets.
+pub mod sampler {
+    /// The no-pools that may guide the first items of a draw. The last item is checked against all of them.
+    pub const MOST_GUIDES: usize = 384;
+    /// The no-pools that rank the items of a pool too large to sample.
+    pub const PRESSING_POOLS: usize = 24;
+}
+
+/// Weighing the yes-pools.
+pub mod posterior {
+    /// The most yes-pools that the chain explains at once. The others wait for their turn.
+    pub const MOST_POOLS: usize = 768;
+    /// With this many yes-pools, their number says more about the rates of edges than the prior does.
+    pub const POOLS_TO_REFIT: usize = 8;
+    /// Passes of that fit, and samples in each.
+    pub const PASSES: usize = 8;
+    pub const SAMPLES: usize = 8;
+    /// With that many yes-pools: how often each edge moves between samples, and the fresh starts of the chain.
+    pub const SWEEPS: usize = 8;
+    pub const RUNS: usize = 8;
+    /// The moves with fewer yes-pools.
+    pub const FEW_SWEEPS: usize = 2;
+    /// A start, and the fit of the rates, take one part in so many of the steps for the samples.
+    pub const BURN_IN: usize = 4;
+    /// A glance at the open sets takes one part in so many of the usual draws.
+    pub const GLANCE: usize = 16;
+    /// The least share of the draws, and the fewest draws, for a size.
+    pub const LEAST_DRAW_SHARE: f64 = 0.1;
+    pub const FEWEST_DRAWS: usize = 12;
+    /// The newest yes-pools whose overlaps are sampled too.
+    pub const OVERLAPS: usize = 32;
+    /// A sampled set this likely counts for its items as it is. The rest are sampled anew if they hold so many edges.
+    pub const STANDS_OUT: f64 = 0.02;
+    pub const WORTH_RESAMPLING: f64 = 0.01;
+    /// The yes-pools make no set surer than this.
+    pub const SUREST: f64 = 0.999;
+}
+
+/// The Markov chain.
+pub mod chain {
+    /// How much an explained yes gains in log-likelihood when answers are exact: enough to outweigh any prior.
+    pub const CERTAIN: f64 = 120.0;
+    /// A group whose log-weight is this far below the best is never drawn.
+    pub const NEGLIGIBLE: f64 = 16.0;
+    /// Remembered choices are dropped when they hold more entries than this.
+    pub const MOST_REMEMBERED: usize = 2_000_000;
+    /// What a move costs beside the groups that it weighs.
+    pub const STEPS_PER_MOVE: usize = 20;
+}
+
+/// Edges beyond the depth.
+pub mod larger_edges {
+    /// Among larger edges and under noise, the share of so many recent pools that should have answered no.
+    pub const QUIET_SHARE: f64 = 0.65;
+    pub const RECENT: usize = 24;
+    /// The worlds whose errors are counted, and the standard deviations by which those must exceed the rates.
+    pub const CHECKED_WORLDS: usize = 16;
+    pub const EXCESS_ERRORS: f64 = 2.0;
+}
+
+/// What users are told.
+pub mod outlook {
+    /// The suspects that are shown.
+    pub const MOST_SUSPECTS: usize = 200;
+    pub const LEAST_CHANCE: f64 = 0.05;
+    /// How many times the experiments a lab that errs takes.
+    pub const NOISY_COST: f64 = 2.0;
+}
+
+/// Suspects.
+pub mod suspects {
+    /// More suspects than this would not fit the largest round.
+    pub const MOST_SUSPECTS: usize = 2048;
+    /// The most tests that a suspect gets in a round beyond those it needs.
+    pub const MOST_SPARE_TESTS: usize = 8;
+}
+
+/// Sampled hypergraphs.
+pub mod worlds {
+    /// A world with more unknown edges of one size than this keeps only so many. It bounds the work on dense graphs.
+    pub const MOST_EDGES: usize = 2000;
+}
+
+/// Orders of items.
+pub mod order {
+    /// Larger yes-pools are too unlikely to be rebuilt by chance to be worth the search's time.
+    pub const LARGEST_AVOIDED: usize = 64;
+    /// Fitting a pool closely to a mere sample of the open sets gains little.
+    pub const SAMPLE_STEPS: usize = 120_000;
+}
+
+/// The local search for a pool.
+pub mod packing {
+    /// The loss of score that the search accepts at first, on average. It falls to nothing by the end.
+    pub const HEAT: f64 = 0.06;
+    /// The sets that a kick draws in search of two that the pool lacks.
+    pub const KICK_TRIES: usize = 12;
+    /// What a kick and a move cost beside the items that they weigh.
+    pub const STEPS_PER_KICK: usize = 50;
+    pub const STEPS_PER_MOVE: usize = 30;
+    /// The share of a pool's mass over which the score's slope is taken.
+    pub const SLOPE_STEP: f64 = 0.05;
+    /// How far chance moves the loss of an item that may be taken out.
+    pub const JITTER: f64 = 0.3;
+    /// How much an item's own mass counts against adding it, beside the pool's mass and this much more.
+    pub const BEND: f64 = 0.3;
+    pub const BEND_MASS: f64 = 0.1;
+}
+
+/// Greedy covering under a cap.
+pub mod covering_design {
+    /// The counts that are updated for one pool. Past them, items are taken by the counts so far.
+    pub const MOST_STEPS: usize = 8_000_000;
+    /// The stems that are tried for each item added.
+    pub const MOST_STEMS: usize = 32;
+}
+
+/// The worth of settling a set.
+pub mod value {
+    /// Keeps values well above the rounding errors of the search for pools.
+    pub const SCALE: f64 = 1e6;
+    /// At 1 the sets of each size would be worth the same in all, and at 0 each set would.
+    pub const EVENNESS: f64 = 0.7;
+    /// How much finding edges counts against covering, for each edge that is expected, and at most.
+    pub const EAGERNESS: f64 = 3.0;
+    pub const MOST_EAGERNESS: f64 = 30.0;
+}
+
+/// One query at a time.
+pub mod single {
+    /// An edge needs a test of its own anyway, so only a no is paid for. From about this chance that beats a bit a query.
+    pub const WORTH_TESTING: f64 = 0.27;
+    /// The share of its chance of a no that a pool may lose by padding.
+    pub const PADDING_RISK: f64 = 0.2;
+    /// A sample of the open sets misjudges the risk of padding a well larger than this.
+    pub const MOST_PADDED_ON_SAMPLES: usize = 64;
+    /// The orders of a yes-pool that are tried in search of an even split.
+    pub const ORDERS: usize = 6;
+    /// A yes-pool is not split if it holds a suspect this likely, or fewer edges than this. So many pools are tried.
+    pub const SETTLED: f64 = 0.8;
+    pub const LEAST_EDGES: f64 = 0.5;
+    pub const POOLS_TRIED: usize = 6;
+    /// A split must tell this much, and is even enough this near to one half.
+    pub const LEAST_BITS: f64 = 0.6;
+    pub const EVEN_ENOUGH: f64 = 0.04;
+    /// How much a covering pool aims at an even answer.
+    pub const CURIOSITY: f64 = 0.7;
+}
+
+/// Following the proof through a round.
+pub mod clearance {
+    /// Under noise, what covering a set again tells, against the first time.
+    pub const REPEAT_WORTH: f64 = 0.05;
+    pub const MOST_NOS: usize = 50;
+}
+
+/// A round's direct tests.
+pub mod direct {
+    /// A suspect with this chance gets a well of its own; in the last round of a budget, with the second.
+    pub const WORTH_TESTING: f64 = 0.25;
+    pub const WORTH_TESTING_LAST: f64 = 0.05;
+    /// Under noise, a suspect with this chance gets all the wells that it takes to confirm it.
+    pub const WORTH_CONFIRMING: f64 = 0.6;
+}
+
+/// A round's ladder of sizes.
+pub mod ladder {
+    /// It is used while at most one answer in so many is a no, in rounds of at least so many wells.
+    pub const ANSWERS_PER_NO: usize = 8;
+    pub const FEWEST_WELLS: usize = 32;
+    /// It takes one well in so many.
+    pub const WELLS_PER_RUNG: usize = 10;
+    /// Its largest pool against the usual size, and its smallest against that.
+    pub const TOP: f64 = 0.6;
+    pub const SPAN: f64 = 0.12;
+}
+
+/// A round's informative wells.
+pub mod inform {
+    /// The first round is planned as if edges were this many times denser than the first guess.
+    pub const FIRST_EXCESS: f64 = 2.2;
+    /// By this share the wells of a full plate lean towards a no, which clears sets at once, where a yes has yet to be traced.
+    pub const LEAN: f64 = 0.18;
+    pub const FULL_PLATE: f64 = 96.0;
+    /// The fewest recent wells whose share of yeses corrects the aim, and the even answers that are counted with them.
+    pub const RECENT: usize = 48;
+    pub const EVEN_ANSWERS: f64 = 6.0;
+    /// How far the cuts that are tried lie on either side of the goal, as a share of it.
+    pub const SPREAD: f64 = 0.24;
+    /// A well must add this much unexplained variance, of at most a quarter.
+    pub const LEAST_NOVELTY: f64 = 0.08;
+    /// A well that adds less than this length explains nothing, and one well is remembered for so many worlds.
+    pub const LEAST_AXIS: f32 = 0.1;
+    pub const WORLDS_PER_AXIS: usize = 3;
+    /// What a set keeps of its worth when the round has covered it.
+    pub const STALE_WORTH: f64 = 0.002;
+    /// What the doubt about the sets is worth, against settling them.
+    pub const DOUBT_WORTH: f64 = 0.5;
+}
+
+/// A round's covering wells.
+pub mod cover {
+    /// The chance of finishing from which a round tries to.
+    pub const LEAST_HOPE: f64 = 0.15;
+    /// About how many more wells it takes to finish the proof in the worlds where it still lacks some.
+    pub const WELLS_TO_FINISH: f64 = 3.0;
+    /// The power of its chance of a no by which a covering well is judged.
+    pub const CAUTION: f64 = 2.0;
+}
+
+/// All phases of a round.
+pub mod plate {
+    /// Pools that are searched for side by side, for each well.
+    pub const TRIES: usize = 2;
+    /// A phase ends when so many searches have found no well worth adding.
+    pub const MISSES: usize = 2;
+    /// A set less likely than this is never tested on its own.
+    pub const LEAST_SUSPECT: f64 = 0.002;
+}
