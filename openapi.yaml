@@ -866,6 +866,70 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/drawing:
+    get:
+      tags:
+      - sessions
+      summary: Read the drawing
+      description: |-
+        The marks and names of the picture that `/hypergraph?format=svg` paints, for a page that paints its own. It has
+        the 3,000 smallest edges at most.
+      operationId: get_drawing
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: view
+        in: query
+        description: By default a network, unless the result is dense. One that is too large to lay out is always a matrix.
+        required: false
+        schema:
+          type: string
+          enum:
+          - network
+          - matrix
+      - name: width
+        in: query
+        description: The pixels to fit into, by default 880. The drawing runs over rather than cut a name.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 10000
+          minimum: 100
+      - name: height
+        in: query
+        description: By default 480.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 10000
+          minimum: 100
+      responses:
+        '200':
+          description: The layout
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Drawing'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/events:
     get:
       tags:
@@ -978,6 +1042,33 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: view
+        in: query
+        description: For `svg`, as for `/drawing`.
+        required: false
+        schema:
+          type: string
+          enum:
+          - network
+          - matrix
+      - name: width
+        in: query
+        description: For `svg`, as for `/drawing`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 10000
+          minimum: 100
+      - name: height
+        in: query
+        description: For `svg`, as for `/drawing`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          maximum: 10000
+          minimum: 100
       responses:
         '200':
           description: The result
@@ -1011,12 +1102,49 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/items:
+    get:
+      tags:
+      - sessions
+      summary: List the items
+      description: Each with the source well that it is now drawn from.
+      operationId: list_items
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        '200':
+          description: The items, in order
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reagents'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/log:
     get:
       tags:
       - history
       summary: Read the log
-      description: Which token did what, when and why. Entries are only ever added, so a corrected answer is still there.
+      description: |-
+        Which token did what, when and why. Entries are only ever added, so a corrected answer is still there. A
+        correction or a change of settings comes with what it `replaced`.
       operationId: read_log
       parameters:
       - name: id
@@ -1034,7 +1162,7 @@ paths:
           minimum: 0
       - name: limit
         in: query
-        description: By default 1000. A page of very large pools may be shorter.
+        description: By default 1000.
         required: false
         schema:
           type: integer
@@ -1218,12 +1346,57 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/preview:
+    post:
+      tags:
+      - sessions
+      summary: Preview a change of settings
+      description: Checks the body as `PATCH` does, and changes nothing.
+      operationId: preview_change
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Patch'
+        required: true
+      responses:
+        '200':
+          description: What the change would do
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preview'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/queries:
     get:
       tags:
       - history
       summary: List queries
-      description: Every query and observation, each with its answer.
+      description: Every query and observation, each with its answer, or those that match every filter.
       operationId: list_queries
       parameters:
       - name: id
@@ -1256,6 +1429,43 @@ paths:
           enum:
           - oldest
           - newest
+      - name: item
+        in: query
+        description: Only the pools that hold the item of this name.
+        required: false
+        schema:
+          type: string
+      - name: well
+        in: query
+        required: false
+        schema:
+          type: string
+          description: From A1 to AF48.
+          examples:
+          - A1
+      - name: round
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: answer
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - yes
+          - no
+          - failed
+          - none
+      - name: unexplained
+        in: query
+        description: Only those that answered yes and hold no confirmed edge.
+        required: false
+        schema:
+          type: boolean
       responses:
         '200':
           description: A page
@@ -1401,7 +1611,7 @@ paths:
           minimum: 0
       - name: limit
         in: query
-        description: By default 1000. A page of very large pools may be shorter.
+        description: By default 1000.
         required: false
         schema:
           type: integer
@@ -1463,7 +1673,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/RoundRecord'
+                $ref: '#/components/schemas/RoundDetail'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '403':
@@ -1757,6 +1967,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /sign-out:
+    post:
+      tags:
+      - tokens
+      summary: Sign out
+      description: Revokes the token if it came from a sign-in link. Any other stays valid.
+      operationId: sign_out
+      responses:
+        '204':
+          description: Done
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /tokens:
     get:
       tags:
@@ -1867,6 +2097,12 @@ components:
             type: integer
             format: int64
             minimum: 0
+    Anchor:
+      type: string
+      enum:
+      - middle
+      - end
+      - upright
     Answer:
       oneOf:
       - type: boolean
@@ -2141,6 +2377,65 @@ components:
         enum:
         - any
       description: 'How deep to search. It is not a promise: larger edges may exist.'
+    Drawing:
+      type: object
+      required:
+      - view
+      - width
+      - height
+      - left
+      - top
+      - grid
+      - marks
+      - labels
+      - key
+      - hull_opacity
+      - edges
+      properties:
+        view:
+          $ref: '#/components/schemas/DrawingView'
+        width:
+          type: number
+          format: double
+        height:
+          type: number
+          format: double
+        left:
+          type: number
+          format: double
+          description: Where a matrix's cells begin, beside its names.
+        top:
+          type: number
+          format: double
+        grid:
+          type: string
+          description: A matrix's rules, as SVG path data.
+        marks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Mark'
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        key:
+          type: array
+          items:
+            $ref: '#/components/schemas/KeyEntry'
+          description: Explains the shapes of edges that occur, and no other.
+        hull_opacity:
+          type: number
+          format: double
+          description: The more hulls there are, the lighter each is, so that overlaps show.
+        edges:
+          type: integer
+          description: How many edges are drawn.
+          minimum: 0
+    DrawingView:
+      type: string
+      enum:
+      - network
+      - matrix
     ErrorRates:
       type: object
       description: How often the assay is wrong.
@@ -2539,6 +2834,47 @@ components:
       oneOf:
       - $ref: '#/components/schemas/Hypergraph'
       - $ref: '#/components/schemas/Hif'
+    KeyEntry:
+      type: object
+      required:
+      - shape
+      - meaning
+      - path
+      properties:
+        shape:
+          $ref: '#/components/schemas/Shape'
+        meaning:
+          type: string
+        path:
+          type: string
+          description: A sample, in a box of 28 by 20.
+    Label:
+      type: object
+      description: Set in Helvetica or Arial at 12 pixels, with 14 from line to line.
+      required:
+      - items
+      - lines
+      - x
+      - y
+      - anchor
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+        lines:
+          type: array
+          items:
+            type: string
+        x:
+          type: number
+          format: double
+          description: On the first line's baseline.
+        y:
+          type: number
+          format: double
+        anchor:
+          $ref: '#/components/schemas/Anchor'
     Listing:
       allOf:
       - $ref: '#/components/schemas/Summary'
@@ -2590,6 +2926,8 @@ components:
           - type: 'null'
         event:
           $ref: '#/components/schemas/LogEvent'
+        replaced:
+          $ref: '#/components/schemas/Replaced'
     LogEvent:
       oneOf:
       - type: object
@@ -2847,6 +3185,22 @@ components:
         rounds:
           $ref: '#/components/schemas/Count'
           description: The largest of these, in rounds of `batch_size`.
+    Mark:
+      type: object
+      required:
+      - shape
+      - items
+      - path
+      properties:
+        shape:
+          $ref: '#/components/schemas/Shape'
+        items:
+          type: array
+          items:
+            type: string
+        path:
+          type: string
+          description: SVG path data.
     Masking:
       type: object
       description: Query `yes` reacted, and query `no`, which adds only `item` to it, did not.
@@ -3388,6 +3742,16 @@ components:
           items:
             $ref: '#/components/schemas/Prediction'
           description: One for each pool, in order.
+    Preview:
+      type: object
+      required:
+      - withdrawn
+      properties:
+        withdrawn:
+          type: array
+          items:
+            $ref: '#/components/schemas/QueryPlace'
+          description: The open queries that the change would withdraw.
     Problem:
       type: object
       description: Why a request was refused. A refused request changes nothing.
@@ -3481,6 +3845,23 @@ components:
           - 'null'
           description: Null on the last page.
           minimum: 0
+    QueryPlace:
+      type: object
+      required:
+      - id
+      - round
+      - well
+      properties:
+        id:
+          $ref: '#/components/schemas/u32'
+        round:
+          type: integer
+          format: int32
+          minimum: 0
+        well:
+          oneOf:
+          - $ref: '#/components/schemas/Well'
+          - type: 'null'
     QueryRecord:
       type: object
       description: A query or an observation, with what became of it.
@@ -3633,6 +4014,16 @@ components:
           - 'null'
           description: The name of the source plate, where there are several.
       additionalProperties: false
+    Reagents:
+      type: object
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reagent'
+          description: As the `items` of a new session.
     Remaining:
       type: object
       required:
@@ -3645,6 +4036,17 @@ components:
         experiments:
           type: number
           format: double
+    Replaced:
+      type: object
+      properties:
+        settings:
+          $ref: '#/components/schemas/Settings'
+          description: 'For `changed`: the settings before it.'
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reading'
+          description: 'For `corrected`: the answers before it.'
     Results:
       type: object
       description: What a file says about a round.
@@ -3674,6 +4076,16 @@ components:
       - station
       - operator
       - admin
+    RoundDetail:
+      allOf:
+      - $ref: '#/components/schemas/RoundRecord'
+      - type: object
+        required:
+        - label
+        properties:
+          label:
+            type: string
+            description: The name that the worklists give its plate.
     RoundPage:
       type: object
       required:
@@ -3869,6 +4281,17 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Plate'
           - type: 'null'
+    Shape:
+      type: string
+      description: In the order in which they are painted.
+      enum:
+      - hull
+      - line
+      - ring
+      - point
+      - diamond
+      - square
+      - dot
     Source:
       type: object
       description: Where a liquid is drawn from.

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::client::Client;
 use super::lab::Lab;
 use super::output;
 use super::server::Running;
+use super::state::State;
 use crate::simulation::Hidden;
 use crate::strategy::bounds;
 
@@ -65,15 +66,13 @@ impl Demo {
         let folder = tempfile::tempdir()?;
         let server = Running::private(&folder.path().join("demo.db"))?;
         let client = Client::of(&server);
-        let greeting =
-            format!("Open {}\nThe study starts now. Ctrl-C ends the demo and keeps nothing.\n", server.sign_in_link());
+        let link = server.sign_in_link();
         server.until_signal(|| {
-            drop(output::write(greeting.as_bytes()));
-            std::thread::spawn(move || self.study(&client).map_err(super::exit::report));
+            std::thread::spawn(move || self.study(&client, &link).map_err(super::exit::report));
         })
     }
 
-    fn study(&self, client: &Client) -> Result<()> {
+    fn study(&self, client: &Client, link: &str) -> Result<()> {
         let mut names: Vec<String> = REACTIONS.concat().into_iter().chain(BYSTANDERS).map(String::from).collect();
         names.sort_by_key(|name| name.to_lowercase());
         names.dedup();
@@ -82,8 +81,11 @@ impl Demo {
         };
         let hidden = Hidden { items: names.len(), edges: REACTIONS.map(edge).into() };
 
-        let state =
+        let state: State =
             client.post("/sessions", &json!({"name": NAME, "items": names, "max_edge_size": DEPTH, "seed": 1}))?;
+        let advice = "The study starts when you do. Ctrl-C ends the demo and keeps nothing.";
+        output::write(format!("Open {link}&session={}\n{advice}\n", state.id).as_bytes())?;
+        wait_for_visitor(client)?;
         let pause = |_: &_| std::thread::sleep(Duration::from_millis(self.pace));
         let state = Lab::new(&names, &hidden).play(client, state, |_| false, pause)?;
         output::print(false, &client.get(&format!("{}/hypergraph", state.path()), &[])?, |result| {
@@ -91,4 +93,12 @@ impl Demo {
                 .concat())
         })
     }
+}
+
+/// Opening the link makes the server's first token.
+fn wait_for_visitor(client: &Client) -> Result<()> {
+    while client.get::<Value>("/tokens", &[])?["tokens"][0].is_null() {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    Ok(())
 }

@@ -29,6 +29,11 @@ impl File {
     fn csv(bytes: Vec<u8>) -> Self {
         Self::new("text/csv; charset=utf-8", "csv", bytes)
     }
+
+    /// A CSV file for people. Excel takes one for UTF-8 only if it begins with a byte-order mark.
+    fn table(bytes: Vec<u8>) -> Self {
+        Self::csv(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+    }
 }
 
 /// Why a file cannot be read or written. The text names the line and the remedy.

@@ -3,6 +3,7 @@
 mod auth;
 mod bulk;
 mod dashboard;
+mod download;
 mod etag;
 mod events;
 mod extract;

@@ -18,6 +18,7 @@ pub fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(create_token, list_tokens))
         .routes(routes!(revoke_token))
         .routes(routes!(get_own_token))
+        .routes(routes!(sign_out))
 }
 
 /// Takes a sign-in code in place of a token.
@@ -78,6 +79,15 @@ async fn get_own_token(Viewer(caller): Viewer) -> Json<Caller> {
     (status = 401, description = "The code is unknown, used or expired", body = Problem, content_type = "application/problem+json")))]
 async fn sign_in(State(service): State<Service>, headers: HeaderMap) -> Result<impl IntoResponse, Problem> {
     Ok(issued(service.sign_in(bearer(&headers)?).await?))
+}
+
+/// Sign out
+///
+/// Revokes the token if it came from a sign-in link. Any other stays valid.
+#[utoipa::path(post, path = "/sign-out", tag = "tokens", responses((status = 204, description = "Done")))]
+async fn sign_out(State(service): State<Service>, Viewer(caller): Viewer) -> Result<StatusCode, Problem> {
+    service.sign_out(&caller).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 fn issued(token: IssuedToken) -> impl IntoResponse {

@@ -13,6 +13,7 @@ use super::records::{stored_id, stored_time};
 use super::{Caller, DEFAULT_TEAM, Error, Role, Service, lock, new_secret};
 use crate::store::TokenRow;
 
+const SIGN_IN_NAME: &str = "sign-in link";
 const CODE_LIFE: SignedDuration = SignedDuration::from_hours(1);
 const SIGN_IN_LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
 
@@ -116,7 +117,7 @@ impl Service {
         if lock(&self.0.sign_in).take_if(|(known, end)| *known == presented && now < *end).is_none() {
             return Err(Error::Unauthenticated("the sign-in link is unknown, used or expired"));
         }
-        let (name, team) = ("sign-in link".into(), DEFAULT_TEAM.into());
+        let (name, team) = (SIGN_IN_NAME.into(), DEFAULT_TEAM.into());
         self.issue_token(NewToken {
             name,
             team,
@@ -125,5 +126,10 @@ impl Service {
             expires_at: Some(now + SIGN_IN_LIFE),
         })
         .await
+    }
+
+    /// Revokes a token that came from a sign-in link, since only that one browser has it.
+    pub async fn sign_out(&self, caller: &Caller) -> Result<(), Error> {
+        if caller.name == SIGN_IN_NAME { self.revoke_token(caller.id).await } else { Ok(()) }
     }
 }

@@ -61,13 +61,17 @@ fn the_demo_serves_its_finished_study_to_whoever_has_the_link() {
         command.args(["demo", "--pace", "0"]).env("TMPDIR", folder.path()).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(demo.stdout.take().unwrap()).lines().map(Result::unwrap);
     let link = lines.next().unwrap();
+    let (url, rest) = link.trim_start_matches("Open ").split_once("/#sign-in=").unwrap();
+    let (code, id) = rest.split_once("&session=").unwrap();
+    let token = Client::new(url, Some(code)).send("POST", "/sign-in", &[], b"").ok()["token"].take();
     let summary = lines.find(|line| line.contains("edges"));
 
-    let (url, code) = link.trim_start_matches("Open ").split_once("/#sign-in=").unwrap();
-    let token = Client::new(url, Some(code)).send("POST", "/sign-in", &[], b"").ok()["token"].take();
-    let list = Client::new(url, token.as_str()).get("/sessions").ok();
+    let visitor = Client::new(url, token.as_str());
+    let session = visitor.get(&format!("/sessions/{id}")).ok();
+    visitor.send("POST", "/sign-out", &[], b"").expect(204);
+    visitor.get("/me").refused(401, "revoked");
     demo.kill().unwrap();
     demo.wait().unwrap();
     assert!(summary.unwrap().starts_with("12 edges; there are no others"));
-    assert_eq!(list["sessions"][0]["status"], "complete");
+    assert_eq!(session["status"], "complete");
 }

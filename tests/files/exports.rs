@@ -1,6 +1,9 @@
 //! Outside programs read the exports in `tests/outside`. These tests need none.
 
+use std::collections::BTreeSet;
+
 use hyperprobe::evidence::Edge;
+use hyperprobe::formats::export::drawing::{Drawing, Frame, LINE, Label, Shape, View, width_of};
 use hyperprobe::formats::export::{Format, Hypergraph, dnf};
 use hyperprobe::lattice::ItemSet;
 use hyperprobe::simulation::families;
@@ -14,7 +17,9 @@ fn edges(sets: impl IntoIterator<Item = ItemSet>) -> Vec<Edge> {
 }
 
 fn write(format: Format, items: &[String], edges: &[Edge]) -> String {
-    let hypergraph = Hypergraph { name: Some("<script>"), items, edges, complete: false, complete_up_to: Some(1) };
+    let (caveats, frame) = (&["Forbidden: a & b.".to_owned()], Frame::default());
+    let hypergraph =
+        Hypergraph { name: Some("<script>"), items, edges, complete: false, complete_up_to: Some(1), caveats, frame };
     String::from_utf8(format.write(&hypergraph).bytes).unwrap()
 }
 
@@ -70,13 +75,50 @@ fn svg_keeps_names_as_text() {
 }
 
 #[test]
-fn svg_draws_every_edge_whether_sparse_or_dense() {
+fn pictures_carry_the_caveats_and_explain_only_their_own_marks() {
+    let (items, pair) = (hostile().0, edges([[1, 2].into()]));
+    let svg = write(Format::Svg, &items, &pair);
+    assert!(svg.contains("Reacts as a pair") && !svg.contains("alone") && !svg.contains("Three or more"));
+    assert!([svg, write(Format::Dot, &items, &pair)].iter().all(|file| file.contains("Forbidden: a &amp; b.")));
+}
+
+#[test]
+fn csv_has_a_byte_order_mark_only_where_excel_needs_it() {
+    let file = |name: &str| write(Format::Csv, &[name.to_owned()], &edges([[0].into()]));
+    assert!(file("β-alanine").starts_with("\u{feff}edge,") && file("alanine").starts_with("edge,"));
+}
+
+/// Left, right, top and bottom.
+fn bounds(label: &Label) -> [f64; 4] {
+    let half = label.lines.iter().map(|line| width_of(line)).fold(0.0, f64::max) / 2.0 - 1.0;
+    [label.x - half, label.x + half, label.y - 10.0, label.y + 2.0 + LINE * (label.lines.len() - 1) as f64]
+}
+
+#[test]
+fn a_drawing_has_every_edge_and_every_name_whole() {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let items: Vec<String> = (0..60).map(|item| format!("reagent {item}")).collect();
-    for count in [0, 1, 12, 40, 400] {
-        let svg = write(Format::Svg, &items, &edges(families::uniform(&mut rng, items.len(), &vec![3; count]).edges));
-        // The legend has one more.
-        assert_eq!(elements(&svg).iter().filter(|name| *name == "circle").count(), count + 1);
-        assert!(!svg.contains("NaN") && !svg.contains("inf\""));
+    let long = "4-(2-hydroxyethyl)piperazine-1-ethanesulfonic acid, lot ";
+    let items: Vec<String> =
+        (0..60).map(|item| format!("{}{item}", if item % 3 == 0 { long } else { "No. " })).collect();
+    for (count, view) in itertools::iproduct!([0, 1, 12, 40, 400], [View::Network, View::Matrix]) {
+        let sizes: Vec<usize> = (0..count).map(|at| if at == 5 { 1 } else { 2 + at % 3 }).collect();
+        let found = edges(families::uniform(&mut rng, items.len(), &sizes).edges);
+        let drawing = Drawing::new(&items, &found, Frame { view: Some(view), ..Frame::default() });
+        let names = |edge: &Edge| edge.items.iter().map(|item| items[item as usize].clone()).collect();
+        let marks = drawing.marks.iter().filter(|mark| mark.shape != Shape::Point);
+        let drawn: BTreeSet<Vec<String>> = marks.map(|mark| mark.items.clone()).collect();
+        assert_eq!((drawing.view, drawing.edges, &drawn), (view, count, &found.iter().map(names).collect()));
+        assert!(drawing.marks.iter().all(|mark| !mark.path.contains("NaN") && !mark.path.contains("inf")));
+
+        assert!(drawing.labels.iter().all(|label| label.lines.concat() == label.items.join(" + ")));
+        let labelled: BTreeSet<&String> = drawing.labels.iter().flat_map(|label| &label.items).collect();
+        assert_eq!(labelled, drawn.iter().flatten().collect());
+        let boxes: Vec<_> = drawing.labels.iter().filter(|_| view == View::Network).map(bounds).collect();
+        for (at, &[left, right, top, bottom]) in boxes.iter().enumerate() {
+            assert!(left >= 0.0 && top >= 0.0 && right <= drawing.width && bottom <= drawing.height);
+            let is_apart =
+                |other: &[f64; 4]| right <= other[0] || other[1] <= left || bottom <= other[2] || other[3] <= top;
+            assert!(boxes[..at].iter().all(is_apart), "names overlap among {count} edges");
+        }
     }
 }

@@ -109,7 +109,7 @@ class Exports(unittest.TestCase):
         self.assertCountEqual([group - {""} for group in groups.values()], EDGES)
 
     def test_svg_is_xml_with_the_names_as_text(self) -> None:
-        texts = {text.text for text in ElementTree.fromstring(self.export("svg")).findall(".//{*}text")}
+        texts = {"".join(text.itertext()) for text in ElementTree.fromstring(self.export("svg")).findall(".//{*}text")}
         self.assertLessEqual(set().union(*EDGES), texts)
 
     def test_openpyxl_finds_no_formula(self) -> None:
@@ -161,7 +161,7 @@ class Exports(unittest.TestCase):
                 self.assertEqual(moved, self.transfers)
 
     def test_csv_has_a_row_for_each_edge(self) -> None:
-        rows = list(csv.reader(self.export("csv").decode().splitlines()))[1:]
+        rows = list(csv.reader(self.export("csv").decode("utf-8-sig").splitlines()))[1:]
         self.assertCountEqual([{name.removeprefix("'") for name in row[5:] if name} for row in rows], EDGES)
 
 

@@ -17,7 +17,12 @@ fn roles_refused(method: &str, path: &str) -> usize {
     match method {
         _ if path.starts_with("/tokens") => 3,
         "GET" => 0,
-        "POST" if ["predictions", "patterns", "estimates"].contains(&last) || path.starts_with("/imports/") => 0,
+        "POST"
+            if ["predictions", "patterns", "estimates", "sign-out"].contains(&last)
+                || path.starts_with("/imports/") =>
+        {
+            0
+        }
         "POST" if ["answer", "claims", "results"].contains(&last) => 1,
         _ => 2,
     }

@@ -5,6 +5,7 @@ mod common;
 
 mod bench;
 
+mod browsing;
 mod changes;
 mod contradictions;
 mod controls;

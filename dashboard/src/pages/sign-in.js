@@ -10,7 +10,7 @@ import { Failure } from "../ui/states.js";
 
 /** Trades the link's code for a token, and takes the code out of the address and the history. */
 export async function followSignInLink() {
-  const [, code] = location.hash.match(/^#sign-in=(.+)/) ?? [];
+  const [, code] = location.hash.match(/^#sign-in=([^&]+)/) ?? [];
   if (!code) return;
   history.replaceState(null, "", "#/");
   const response = await request("sign-in", { method: "POST", secret: code });

@@ -1,6 +1,7 @@
 //! The hypergraph for other programs and for the eye.
 
 mod dot;
+pub mod drawing;
 mod hif;
 mod svg;
 
@@ -35,13 +36,17 @@ pub struct Hypergraph<'a> {
     pub edges: &'a [Edge],
     pub complete: bool,
     pub complete_up_to: Option<usize>,
+    /// What the result rests on and leaves out, in sentences.
+    pub caveats: &'a [String],
+    /// For the picture.
+    pub frame: drawing::Frame,
 }
 
 impl Format {
     pub fn write(self, hypergraph: &Hypergraph<'_>) -> File {
         match self {
             Self::Hif => File::new("application/json", "hif.json", hif::write(hypergraph)),
-            Self::Csv => File::csv(csv(hypergraph)),
+            Self::Csv => File::table(csv(hypergraph)),
             Self::Dot => File::new("text/vnd.graphviz; charset=utf-8", "dot", dot::write(hypergraph)),
             Self::Svg => File::new("image/svg+xml", "svg", svg::write(hypergraph)),
             Self::Dnf => File::new("text/plain; charset=utf-8", "txt", dnf(hypergraph.items, hypergraph.edges) + "\n"),
@@ -63,7 +68,8 @@ impl<'a> Hypergraph<'a> {
             (false, _) => "not finished".into(),
         };
         let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        format!("{} among {}; {state}", count(self.edges.len(), "edge"), count(self.items.len(), "item"))
+        let blank = if self.edges.iter().any(|edge| edge.items.is_empty()) { "; the blank reacts" } else { "" };
+        format!("{} among {}; {state}{blank}", count(self.edges.len(), "combination"), count(self.items.len(), "item"))
     }
 }
 

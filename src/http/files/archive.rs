@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::download;
 use crate::formats::File;
+use crate::http::download::{download, stem};
 use crate::http::sessions::{Reply, View};
 use crate::http::{Json, Operator, Path, Problem, Query, Upload, Viewer, retry_of};
 use crate::service::{Record, Service};
@@ -36,10 +36,11 @@ pub async fn export_session(
     Viewer(caller): Viewer,
     Path(id): Path<Uuid>,
 ) -> Result<Response, Problem> {
+    let name = stem(&service.read(&caller, id).await?, "session");
     let archive =
         SessionArchive { hyperprobe_session: VERSION, id, log: service.log(&caller, id, 0, usize::MAX).await? };
     let bytes = service.compute(&caller, move |_| serde_json::to_vec(&archive)).await?.map_err(Problem::internal)?;
-    Ok(download(File { media_type: "application/json", extension: "json", bytes }, &format!("session-{id}")))
+    Ok(download(File { media_type: "application/json", extension: "json", bytes }, &name))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -5,8 +5,6 @@ mod imports;
 mod results;
 mod worklists;
 
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
@@ -14,7 +12,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Problem;
-use crate::formats::{self, File};
+use super::download::download;
+use crate::formats;
 use crate::service::Service;
 
 pub fn routes() -> OpenApiRouter<Service> {
@@ -26,16 +25,6 @@ pub fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(results::upload_results))
         .routes(routes!(archive::export_session))
         .routes(routes!(archive::import_session))
-}
-
-/// A file to save as `stem`, which must be plain ASCII. A page or picture that is opened instead can run nothing.
-pub(super) fn download(file: File, stem: &str) -> Response {
-    let headers = [
-        (header::CONTENT_TYPE, file.media_type.to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{stem}.{}\"", file.extension)),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; sandbox".to_owned()),
-    ];
-    (headers, file.bytes).into_response()
 }
 
 /// Stands for a file's bytes in the OpenAPI document.

@@ -1,15 +1,17 @@
 //! Changing course, and stopping.
 
 use axum::extract::State;
-use serde::Deserialize;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::reply::carry_out;
 use super::{Reply, View};
+use crate::evidence::QueryId;
 use crate::http::{Json, Operator, Path, Problem, Query, Upload};
 use crate::service::Service;
-use crate::session::{self, Command, Patch};
+use crate::session::{self, Command, Entry, Patch, Well};
 
 /// Change settings
 ///
@@ -27,6 +29,48 @@ pub async fn change_session(
     Json(patch): Json<Patch>,
 ) -> Result<Reply, Problem> {
     carry_out(&service, &caller, id, Command::Patch(patch.into()), view.shown()).await
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Preview {
+    /// The open queries that the change would withdraw.
+    withdrawn: Vec<Place>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = QueryPlace)]
+struct Place {
+    id: QueryId,
+    round: u32,
+    #[schema(required)]
+    well: Option<Well>,
+}
+
+/// Preview a change of settings
+///
+/// Checks the body as `PATCH` does, and changes nothing.
+#[utoipa::path(post, path = "/sessions/{id}/preview", tag = "sessions", params(("id" = Uuid, Path)),
+    request_body = Patch,
+    responses((status = 200, description = "What the change would do", body = Preview)))]
+pub async fn preview_change(
+    State(service): State<Service>,
+    Operator(caller): Operator,
+    Path(id): Path<Uuid>,
+    Json(patch): Json<Patch>,
+) -> Result<Json<Preview>, Problem> {
+    let session = service.read(&caller, id).await?;
+    let preview = move |_: &_| {
+        let mut withdrawn = Vec::new();
+        for entry in session.decide(Command::Patch(patch.into()), Timestamp::now())? {
+            let Entry::Withdrawn { queries, .. } = entry else { continue };
+            for id in queries {
+                let query = session.query(id)?;
+                withdrawn.push(Place { id, round: query.round.unwrap_or_default(), well: query.well });
+            }
+        }
+        Ok(Json(Preview { withdrawn }))
+    };
+    service.compute(&caller, preview).await?
 }
 
 #[derive(Deserialize, ToSchema)]

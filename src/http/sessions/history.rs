@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
+use super::replaced::{self, Replaced};
 use super::reply::json_of_size;
 use crate::evidence::QueryId;
+use crate::formats::worklist::{Format, Worklist};
 use crate::http::{Json, Path, Problem, Query, Viewer};
 use crate::service::{Author, Record, Service};
 use crate::session::{Curve, Event, QueryRecord, RoundRecord};
 
 const MAX_PAGE: usize = 1000;
-/// A page of queries is cut short at about this many items in all.
-const MAX_ITEMS_PER_PAGE: usize = 2_000_000;
 
 pub fn page_size(limit: Option<usize>) -> Result<usize, Problem> {
     let size = Some(limit.unwrap_or(MAX_PAGE)).filter(|size| (1..=MAX_PAGE).contains(size));
@@ -24,7 +24,7 @@ pub fn page_size(limit: Option<usize>) -> Result<usize, Problem> {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-enum Order {
+pub enum Order {
     #[default]
     Oldest,
     Newest,
@@ -37,7 +37,7 @@ pub struct Paging {
     /// The `next` of the page before, which is the number of its last element.
     #[param(nullable = false)]
     after: Option<usize>,
-    /// By default 1000. A page of very large pools may be shorter.
+    /// By default 1000.
     #[param(nullable = false, minimum = 1, maximum = 1000)]
     limit: Option<usize>,
     /// Which come first. By default the oldest.
@@ -53,8 +53,8 @@ struct Page {
 }
 
 impl Paging {
-    fn page(&self, total: usize, most: usize) -> Result<Page, Problem> {
-        let (size, order) = (page_size(self.limit)?.min(most), self.order.unwrap_or_default());
+    fn page(&self, total: usize) -> Result<Page, Problem> {
+        let (size, order) = (page_size(self.limit)?, self.order.unwrap_or_default());
         Ok(if order == Order::Newest {
             let end = self.after.map_or(total, |after| after.saturating_sub(1).min(total));
             let start = end.saturating_sub(size);
@@ -71,32 +71,6 @@ impl Page {
     fn ordered<T>(&self, oldest_first: impl DoubleEndedIterator<Item = T>) -> Vec<T> {
         if self.order == Order::Newest { oldest_first.rev().collect() } else { oldest_first.collect() }
     }
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct QueryPage {
-    queries: Vec<QueryRecord>,
-    /// Null on the last page.
-    #[schema(required)]
-    next: Option<usize>,
-}
-
-/// List queries
-///
-/// Every query and observation, each with its answer.
-#[utoipa::path(get, path = "/sessions/{id}/queries", tag = "history", params(("id" = Uuid, Path), Paging),
-    responses((status = 200, description = "A page", body = QueryPage)))]
-pub async fn list_queries(
-    State(service): State<Service>,
-    Viewer(caller): Viewer,
-    Path(id): Path<Uuid>,
-    Query(paging): Query<Paging>,
-) -> Result<Response, Problem> {
-    let session = service.read(&caller, id).await?;
-    let items = session.items().len();
-    let page = paging.page(session.queries().len(), MAX_ITEMS_PER_PAGE / items)?;
-    let records = session.queries()[page.positions.clone()].iter().map(|query| session.query_record(query));
-    Ok(json_of_size(items * records.len(), || QueryPage { queries: page.ordered(records), next: page.next }))
 }
 
 /// Read a query
@@ -130,22 +104,32 @@ pub async fn list_rounds(
     Query(paging): Query<Paging>,
 ) -> Result<Json<RoundPage>, Problem> {
     let session = service.read(&caller, id).await?;
-    let page = paging.page(session.rounds().len(), MAX_PAGE)?;
+    let page = paging.page(session.rounds().len())?;
     let records = session.rounds()[page.positions.clone()].iter().map(|round| session.round_record(round));
     Ok(Json(RoundPage { rounds: page.ordered(records), next: page.next }))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct RoundDetail {
+    #[serde(flatten)]
+    record: RoundRecord,
+    /// The name that the worklists give its plate.
+    label: String,
 }
 
 /// Read a round
 #[utoipa::path(get, path = "/sessions/{id}/rounds/{round}", tag = "history",
     params(("id" = Uuid, Path), ("round" = u32, Path)),
-    responses((status = 200, description = "The round", body = RoundRecord)))]
+    responses((status = 200, description = "The round", body = RoundDetail)))]
 pub async fn get_round(
     State(service): State<Service>,
     Viewer(caller): Viewer,
     Path((id, round)): Path<(Uuid, u32)>,
-) -> Result<Json<RoundRecord>, Problem> {
+) -> Result<Json<RoundDetail>, Problem> {
     let session = service.read(&caller, id).await?;
-    Ok(Json(session.round_record(session.round(round)?)))
+    let round = session.round(round)?;
+    let label = Worklist::new(id, &session, round).file_stem(Format::default());
+    Ok(Json(RoundDetail { record: session.round_record(round), label }))
 }
 
 /// Read edges found against experiments spent
@@ -177,11 +161,15 @@ pub struct LogEntry {
     #[schema(required)]
     by: Option<Author>,
     event: Event,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    replaced: Option<Replaced>,
 }
 
 /// Read the log
 ///
-/// Which token did what, when and why. Entries are only ever added, so a corrected answer is still there.
+/// Which token did what, when and why. Entries are only ever added, so a corrected answer is still there. A
+/// correction or a change of settings comes with what it `replaced`.
 #[utoipa::path(get, path = "/sessions/{id}/log", tag = "history", params(("id" = Uuid, Path), Paging),
     responses((status = 200, description = "A page", body = LogPage)))]
 pub async fn read_log(
@@ -191,7 +179,7 @@ pub async fn read_log(
     Query(paging): Query<Paging>,
 ) -> Result<Response, Problem> {
     let session = service.read(&caller, id).await?;
-    let page = paging.page(session.version() as usize, MAX_PAGE)?;
+    let page = paging.page(session.version() as usize)?;
     let records = service.log(&caller, id, page.positions.start as u64, page.positions.len()).await?;
     let size = records.len() * session.settings().batch_size;
     let entries = records.into_iter().map(|Record { seq, at, by, entry }| LogEntry {
@@ -199,6 +187,11 @@ pub async fn read_log(
         at,
         by,
         event: session.event(seq, entry),
+        replaced: None,
     });
+    let entries: Vec<LogEntry> = entries.collect();
+    let events: Vec<&Event> = entries.iter().map(|entry| &entry.event).collect();
+    let replaced = replaced::by_each(&service, &caller, &session, page.positions.start, &events).await?;
+    let entries = entries.into_iter().zip(replaced).map(|(entry, replaced)| LogEntry { replaced, ..entry });
     Ok(json_of_size(size, || LogPage { entries: page.ordered(entries), next: page.next }))
 }

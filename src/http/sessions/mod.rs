@@ -4,8 +4,11 @@ mod answers;
 mod catalogue;
 mod changes;
 mod history;
+mod reagents;
+mod replaced;
 mod reply;
 mod result;
+mod search;
 
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -20,7 +23,10 @@ pub fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(catalogue::get_session, changes::change_session, catalogue::delete_session))
         .routes(routes!(answers::answer_queries))
         .routes(routes!(result::get_hypergraph))
-        .routes(routes!(history::list_queries))
+        .routes(routes!(result::get_drawing))
+        .routes(routes!(reagents::list_items))
+        .routes(routes!(changes::preview_change))
+        .routes(routes!(search::list_queries))
         .routes(routes!(history::get_query))
         .routes(routes!(history::list_rounds))
         .routes(routes!(history::get_round))

@@ -2,21 +2,29 @@
 
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, OneOfBuilder};
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use uuid::Uuid;
 
+use crate::formats::export::drawing::{Drawing, Frame, View};
 use crate::formats::export::{self, Format};
-use crate::http::files::download;
+use crate::http::download::{download, stem};
 use crate::http::{Json, Path, Problem, Query, Viewer};
 use crate::lattice::search::Cancel;
 use crate::service::{Service, Snapshot};
-use crate::session::{Findings, Status};
+use crate::session::{Findings, Named, Status};
 
 /// The name of a schema: client generators cannot name an inline one.
 const HIF: &str = "Hif";
+/// The least and the greatest side of a drawing's frame.
+const SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
+/// More would stall a browser.
+const MAX_DRAWN: usize = 3000;
+/// Of the sets that a caveat names.
+const MAX_NAMED: usize = 12;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +36,47 @@ pub struct Export {
     /// With `false`, leaves out `suspects`, `cleared` and `remaining`, which can take as long as a plan.
     #[param(nullable = false)]
     outlook: Option<bool>,
+    /// For `svg`, as for `/drawing`.
+    #[param(inline, nullable = false)]
+    view: Option<View>,
+    /// For `svg`, as for `/drawing`.
+    #[param(nullable = false, minimum = 100, maximum = 10_000)]
+    width: Option<u32>,
+    /// For `svg`, as for `/drawing`.
+    #[param(nullable = false, minimum = 100, maximum = 10_000)]
+    height: Option<u32>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Framing {
+    /// By default a network, unless the result is dense. One that is too large to lay out is always a matrix.
+    #[param(inline, nullable = false)]
+    view: Option<View>,
+    /// The pixels to fit into, by default 880. The drawing runs over rather than cut a name.
+    #[param(nullable = false, minimum = 100, maximum = 10_000)]
+    width: Option<u32>,
+    /// By default 480.
+    #[param(nullable = false, minimum = 100, maximum = 10_000)]
+    height: Option<u32>,
+}
+
+impl Framing {
+    fn frame(self) -> Result<Frame, Problem> {
+        let side = |field: &str, given: Option<u32>, usual: f64| match given {
+            Some(side) if !SIDES.contains(&side) => {
+                Err(Problem::invalid(format!("{field}: must be {} to {}", SIDES.start(), SIDES.end())))
+            }
+            _ => Ok(given.map_or(usual, f64::from)),
+        };
+        let Frame { width, height, .. } = Frame::default();
+        Ok(Frame {
+            view: self.view,
+            width: side("width", self.width, width)?,
+            height: side("height", self.height, height)?,
+        })
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -76,10 +125,31 @@ pub async fn get_hypergraph(
     Query(export): Query<Export>,
 ) -> Result<Response, Problem> {
     let session = service.read(&caller, id).await?;
-    Ok(service.compute(&caller, move |cancel| render(&session, export, cancel)).await?)
+    let frame = Framing { view: export.view, width: export.width, height: export.height }.frame()?;
+    Ok(service.compute(&caller, move |cancel| render(&session, export, frame, cancel)).await?)
 }
 
-fn render(session: &Snapshot, Export { format, outlook }: Export, cancel: &Cancel) -> Response {
+/// Read the drawing
+///
+/// The marks and names of the picture that `/hypergraph?format=svg` paints, for a page that paints its own. It has
+/// the 3,000 smallest edges at most.
+#[utoipa::path(get, path = "/sessions/{id}/drawing", tag = "sessions", params(("id" = Uuid, Path), Framing),
+    responses((status = 200, description = "The layout", body = Drawing)))]
+pub async fn get_drawing(
+    State(service): State<Service>,
+    Viewer(caller): Viewer,
+    Path(id): Path<Uuid>,
+    Query(framing): Query<Framing>,
+) -> Result<Response, Problem> {
+    let (session, frame) = (service.read(&caller, id).await?, framing.frame()?);
+    let draw = move |_: &_| {
+        let edges = session.edges();
+        Json(Drawing::new(session.items().names(), &edges[..edges.len().min(MAX_DRAWN)], frame)).into_response()
+    };
+    Ok(service.compute(&caller, draw).await?)
+}
+
+fn render(session: &Snapshot, Export { format, outlook, .. }: Export, frame: Frame, cancel: &Cancel) -> Response {
     let (items, edges) = (session.items().names(), &session.edges());
     let Some(format) = format else {
         let findings = if outlook == Some(false) { session.proved() } else { session.findings(cancel) };
@@ -91,6 +161,25 @@ fn render(session: &Snapshot, Export { format, outlook }: Export, cancel: &Cance
         edges,
         complete: session.status() == Status::Complete,
         complete_up_to: session.progress().complete_up_to,
+        caveats: &caveats(&session.proved()),
+        frame,
     });
-    download(file, "hypergraph")
+    download(file, &stem(session, "result"))
+}
+
+/// What a reader of the edges alone would miss.
+fn caveats(findings: &Findings) -> Vec<String> {
+    let Findings { unexplained, untested, maskers, .. } = findings;
+    let sets = |sets: &[Named]| {
+        let more = (sets.len() > MAX_NAMED).then(|| format!("and {} more", sets.len() - MAX_NAMED));
+        sets.iter().take(MAX_NAMED).map(|set| set.iter().join(" + ")).chain(more).join("; ")
+    };
+    let unexplained = if unexplained.is_empty() { String::new() } else { unexplained.len().to_string() };
+    let caveats = [
+        ("Mixtures that reacted and hold none of these combinations", unexplained),
+        ("Forbidden, and so never tested", sets(&untested.forbidden)),
+        ("Gave no result", sets(&untested.failing)),
+        ("Shown to hide a reaction", maskers.iter().map(|masker| &masker.item).join("; ")),
+    ];
+    caveats.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}.")).collect()
 }
