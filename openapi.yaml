@@ -4616,7 +4616,7 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
     OverLimit:
-      description: The team is over a limit; see `Retry-After`
+      description: The team is over a limit; if waiting clears it, see `Retry-After`
       content:
         application/problem+json:
           schema:

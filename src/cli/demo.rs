@@ -67,8 +67,8 @@ impl Demo {
         let server = Running::private(&folder.path().join("demo.db"))?;
         let client = Client::of(&server);
         let link = server.sign_in_link();
-        server.until_signal(|| {
-            std::thread::spawn(move || self.study(&client, &link).map_err(super::exit::report));
+        server.until_signal(std::future::pending(), || {
+            std::thread::spawn(move || self.study(&client, &link).map_err(super::report));
         })
     }
 

@@ -22,8 +22,7 @@ pub enum Failure {
     Interrupted,
 }
 
-pub fn report(error: anyhow::Error) -> ExitCode {
-    super::output::note(&format!("error: {error:#}"));
+pub fn code(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(match error.downcast_ref() {
         None => 1,
         Some(Failure::Usage(_)) => 2,

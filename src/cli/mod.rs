@@ -87,5 +87,10 @@ pub fn run() -> ExitCode {
             output::write(&script)
         }
     };
-    outcome.map_or_else(exit::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(report, |()| ExitCode::SUCCESS)
+}
+
+fn report(error: anyhow::Error) -> ExitCode {
+    output::note(&format!("error: {error:#}"));
+    exit::code(&error)
 }

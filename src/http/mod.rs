@@ -50,7 +50,7 @@ pub fn router(service: Service, origins: Vec<HeaderValue>) -> Router {
     if !origins.is_empty() {
         router = router.layer(cors(origins));
     }
-    router.layer(middleware::from_fn_with_state(service.clone(), observe::observe)).with_state(service)
+    observe::observed(router, service.clone()).with_state(service)
 }
 
 /// The routes that need a token.

@@ -50,7 +50,7 @@ const REFUSALS: [(u16, &str, &str, Applies); 9] = [
     (409, "Conflict", "The request conflicts with what is stored", Applies::WithTarget),
     (413, "TooLarge", "The request is over a size limit", Applies::WithBody),
     (422, "Invalid", "A field is unknown or invalid", Applies::Always),
-    (429, "OverLimit", "The team is over a limit; see `Retry-After`", Applies::Always),
+    (429, "OverLimit", "The team is over a limit; if waiting clears it, see `Retry-After`", Applies::Always),
     (503, "Unavailable", "The database is full or out of reach; see `Retry-After`", Applies::Always),
 ];
 

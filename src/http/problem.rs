@@ -25,6 +25,9 @@ pub struct Problem {
     status: u16,
     /// The field at fault and the cause.
     detail: String,
+    /// Whether the same request may succeed in a moment.
+    #[serde(skip)]
+    is_passing: bool,
 }
 
 impl Problem {
@@ -37,7 +40,8 @@ impl Problem {
                 [LONGEST_DETAIL / 2, detail.len() - LONGEST_DETAIL / 2].map(|at| detail.floor_char_boundary(at));
             detail.replace_range(from..to, " … ");
         }
-        Self { kind: "about:blank", title, status: status.as_u16(), detail }
+        let is_passing = matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE);
+        Self { kind: "about:blank", title, status: status.as_u16(), detail, is_passing }
     }
 
     pub fn invalid(detail: impl Display) -> Self {
@@ -72,6 +76,9 @@ impl From<Error> for Problem {
             Error::Conflict(_) => StatusCode::CONFLICT,
             Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Error::OverLimit(_) => StatusCode::TOO_MANY_REQUESTS,
+            Error::OverQuota(_) => {
+                return Self { is_passing: false, ..Self::new(StatusCode::TOO_MANY_REQUESTS, error) };
+            }
             Error::Unavailable(cause) => {
                 tracing::error!(%cause, "the database failed");
                 let detail = "the database is full or out of reach, so nothing is acknowledged; send the request again";
@@ -92,10 +99,11 @@ impl From<Refusal> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let is_passing = self.is_passing;
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response();
         let (name, value) = match status {
             StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
+            _ if is_passing => (header::RETRY_AFTER, "1"),
             _ => return response,
         };
         response.headers_mut().insert(name, HeaderValue::from_static(value));

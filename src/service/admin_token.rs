@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+/// What secret scanners, and the log, can look for.
+pub const SECRET_PREFIX: &str = "hp_";
+
 /// Where the admin token comes from.
 #[derive(Clone)]
 pub enum AdminToken {
@@ -43,17 +46,12 @@ impl AdminToken {
     }
 }
 
-/// 256 random bits, with a prefix that secret scanners can look for.
+/// 256 random bits.
 pub fn new_secret() -> String {
-    format!("hp_{}", hex(&rand::random::<[u8; 32]>()))
+    format!("{SECRET_PREFIX}{}", hex::encode(rand::random::<[u8; 32]>()))
 }
 
 /// What is stored in place of a token. A fast hash is enough, because the secrets are random.
 pub fn digest(secret: impl AsRef<[u8]>) -> String {
-    hex(&Sha256::digest(secret))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    hex::encode(Sha256::digest(secret))
 }

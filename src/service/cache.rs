@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
 use uuid::Uuid;
 
-use super::live::Live;
+use super::slot::{Live, Slot};
 use super::{Caller, Error, Listing, Service, lock};
 
 const SWEEP: Duration = Duration::from_millis(200);
@@ -17,16 +16,6 @@ const PART_BYTES: usize = 256;
 
 /// Each slot with the time of its last use.
 pub type Cache = Mutex<HashMap<Uuid, (Arc<Slot>, Instant)>>;
-
-/// A session's one place in this process.
-pub struct Slot {
-    pub id: Uuid,
-    pub team: String,
-    pub created_at: Timestamp,
-    /// Whoever changes the session takes it out, and puts it back once the store agrees. So after a failed write or
-    /// a panic the slot is empty, and the next request folds the log again.
-    pub live: tokio::sync::Mutex<Option<Live>>,
-}
 
 impl Slot {
     /// None while someone holds the session.

@@ -5,10 +5,10 @@ use uuid::Uuid;
 
 use super::access::check_label;
 use super::admin_token::digest;
-use super::live::Live;
 use super::records::{head_of, search_text, status_text};
+use super::slot::Live;
 use super::{Caller, Error, Listing, Record, Service, Snapshot, lock};
-use crate::session::{Entry, Session, Status};
+use crate::session::{Entry, Status};
 use crate::store::{Created, Selection, SessionRow};
 
 /// Makes it safe to send a request that creates a session twice.
@@ -69,24 +69,23 @@ impl Service {
                 record.by.iter().try_for_each(|by| check_label("by.name", &by.name))?;
             }
             let rows = records.iter().map(Record::to_row).collect::<Result<Vec<_>, _>>()?;
-            let session = Session::fold(records.into_iter().map(|record| record.entry));
-            Ok((session.map_err(|cause| Error::Invalid(cause.to_string()))?, rows))
+            Ok((Live::fold(records).map_err(|cause| Error::Invalid(cause.to_string()))?, rows))
         };
-        let (session, entries) = self.compute(caller, fold).await??;
+        let (live, entries) = self.compute(caller, fold).await??;
         let (retry_key, retry_digest) = retry.map(|retry| (retry.key, retry.digest)).unzip();
         let (id, created_at) = (Uuid::new_v4().to_string(), Timestamp::now().as_microsecond());
-        let row = SessionRow { id, team, created_at, retry_key, retry_digest, head: head_of(&session)? };
+        let row = SessionRow { id, team, created_at, retry_key, retry_digest, head: head_of(&live.session)? };
         let most = self.limits().max_sessions;
         let slot = match self.0.store.create(&row, &entries, most.into()).await? {
-            Created::New => self.add_slot(row.try_into()?, Some(Live::new(session))),
+            Created::New => self.add_slot(row.try_into()?, Some(live)),
             Created::Earlier(earlier) if earlier.retry_digest == row.retry_digest => {
                 return self.read(caller, Listing::try_from(*earlier)?.id).await;
             }
             Created::Earlier(_) => {
-                return Err(Error::Conflict("Idempotency-Key: the team has used it for a different request".into()));
+                return Err(Error::Invalid("Idempotency-Key: the team has used it for a different request".into()));
             }
             Created::TeamIsFull => {
-                return Err(Error::OverLimit(format!("the team has its limit of {most} sessions; delete some")));
+                return Err(Error::OverQuota(format!("the team has its limit of {most} sessions; delete some")));
             }
         };
         drop(entries);

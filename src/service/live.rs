@@ -1,15 +1,12 @@
 //! Reading and changing one session.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use tokio::task::block_in_place;
 use uuid::Uuid;
 
-use super::cache::Slot;
-use super::planning::Planning;
 use super::records::head_of;
+use super::slot::{Live, Slot, Snapshot};
 use super::teams::take_turn;
 use super::{Author, Caller, Error, Record, Service};
 use crate::session::{Entry, Refusal, Session};
@@ -19,56 +16,6 @@ use crate::store::{Append, EntryRow};
 const PAGE: u64 = 2_000;
 /// A session that is further behind is folded afresh: under noise, each applied answer weighs all the others again.
 const MOST_BEHIND: u64 = 256;
-
-/// A session as it stood on disk at one moment. Drop it soon: while it is held, the next change must copy it.
-#[derive(Clone)]
-pub struct Snapshot {
-    pub id: Uuid,
-    pub team: String,
-    pub created_at: Timestamp,
-    session: Arc<Session>,
-}
-
-impl Deref for Snapshot {
-    type Target = Session;
-
-    fn deref(&self) -> &Session {
-        &self.session
-    }
-}
-
-/// A session in memory, with its planner.
-pub struct Live {
-    pub session: Arc<Session>,
-    pub planning: Planning,
-}
-
-impl Live {
-    pub fn new(session: Session) -> Self {
-        Self { session: Arc::new(session), planning: Planning::default() }
-    }
-
-    pub fn snapshot(&self, slot: &Slot) -> Snapshot {
-        Snapshot { id: slot.id, team: slot.team.clone(), created_at: slot.created_at, session: self.session.clone() }
-    }
-
-    /// Stops any plan, which was made for an older log.
-    fn apply<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry>) -> Result<(), Error> {
-        self.planning.stop();
-        let session = Arc::make_mut(&mut self.session);
-        entries.into_iter().try_for_each(|entry| session.apply(entry)).map_err(Error::internal)?;
-        // Built here, off the async threads, and not by whoever reads it first.
-        session.evidence();
-        Ok(())
-    }
-
-    /// Applies new entries, and gives the rows that must now be stored.
-    pub fn extend(&mut self, entries: Vec<Entry>, by: Option<Author>) -> Result<Vec<EntryRow>, Error> {
-        let records = Record::stamp(entries, self.session.version(), by);
-        self.apply(records.iter().map(|record| &record.entry))?;
-        records.iter().map(Record::to_row).collect()
-    }
-}
 
 impl Service {
     /// The session as it is stored. If it needs a plan, that is begun, and waited for during its first two seconds.
@@ -162,15 +109,14 @@ impl Service {
             Some(live) if live.session.version() == stored => live,
             Some(mut live) => {
                 let records = self.records(slot.id, live.session.version(), stored).await?;
-                block_in_place(|| live.apply(records.iter().map(|record| &record.entry)))?;
+                block_in_place(|| live.apply(&records))?;
                 live
             }
             None => {
                 let _turn = take_turn(&self.team(&slot.team).reads).await;
                 let records = self.records(slot.id, 0, stored).await?;
                 self.metrics().loads.inc();
-                let session = block_in_place(|| Session::fold(records.into_iter().map(|record| record.entry)));
-                Live::new(session.map_err(Error::internal)?)
+                self.0.cores.run(&slot.team, || Live::fold(records))?.await?.map_err(Error::internal)?
             }
         };
         Ok(held.insert(live))

@@ -6,14 +6,14 @@ mod access;
 mod admin_token;
 mod cache;
 mod catalogue;
+mod cores;
 mod events;
-#[cfg(target_os = "linux")]
-mod headroom;
 mod limits;
 mod live;
 mod metrics;
 mod planning;
 mod records;
+mod slot;
 mod teams;
 mod tokens;
 
@@ -22,13 +22,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
 pub use access::{Caller, DEFAULT_TEAM, Role};
-pub use admin_token::{AdminToken, new_secret};
+pub use admin_token::{AdminToken, SECRET_PREFIX, new_secret};
 pub use catalogue::{Filter, Page, Retry};
 pub use events::{Change, Subscription};
 pub use limits::Limits;
-pub use live::Snapshot;
 pub use metrics::Metrics;
 pub use records::{Author, Listing, Record};
+pub use slot::Snapshot;
 pub use tokens::{IssuedToken, NewToken};
 
 use crate::lattice::search::Cancel;
@@ -49,6 +49,9 @@ pub enum Error {
     Invalid(String),
     #[error("{0}")]
     OverLimit(String),
+    /// A limit that no waiting clears.
+    #[error("{0}")]
+    OverQuota(String),
     #[error(transparent)]
     Unavailable(#[from] store::Error),
     /// A fault of the server's own, or stored data that cannot be read.
@@ -86,6 +89,7 @@ struct Shared {
     limits: Limits,
     metrics: Metrics,
     cache: cache::Cache,
+    cores: cores::Cores,
     teams: teams::Teams,
     watched: events::Watched,
     sign_in: tokens::SignIn,
@@ -101,6 +105,7 @@ impl Service {
             admin_token,
             limits,
             cache: Default::default(),
+            cores: Default::default(),
             teams: Default::default(),
             watched: Default::default(),
             sign_in: Default::default(),
@@ -109,7 +114,7 @@ impl Service {
         tokio::spawn(service.clone().keep_evicting());
         tokio::spawn(service.clone().keep_watching());
         #[cfg(target_os = "linux")]
-        tokio::spawn(service.clone().keep_headroom());
+        tokio::spawn(service.0.cores.clone().keep_sharing(service.metrics().answered.clone()));
         service
     }
 
@@ -148,11 +153,11 @@ impl Service {
     ) -> Result<T, Error> {
         let turn = teams::take_turn(&self.team(&caller.team).reads).await;
         let (_stop, cancel) = StopOnDrop::new();
-        let job = tokio::task::spawn_blocking(move || {
+        let job = self.0.cores.run(&caller.team, move || {
             let _turn = turn;
             work(&cancel)
         });
-        job.await.map_err(Error::internal)
+        job?.await
     }
 
     /// Runs `work` to its end even if the client hangs up.

@@ -4,17 +4,16 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, Shared};
+use futures_util::future::BoxFuture;
 use tokio::sync::{MutexGuard, OwnedSemaphorePermit, Semaphore};
-use tokio::task::{JoinHandle, block_in_place};
+use tokio::task::block_in_place;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::cache::Slot;
-use super::live::Live;
+use super::slot::{KeptPlanner, Live, Slot, UnderWay};
 use super::teams::take_turn;
 use super::{Error, Service, Snapshot, StopOnDrop, lock};
-use crate::session::{Entry, Planner, Session};
+use crate::session::{Entry, Session};
 use crate::store::EntryRow;
 
 /// How long a commit waits for the next plan, to spare that a commit of its own.
@@ -29,40 +28,11 @@ const RECHECK: Duration = Duration::from_secs(1);
 /// Dropping it cancels the plan.
 type Job = AbortOnDropHandle<Result<Vec<Entry>, Error>>;
 
-/// A plan that was cancelled holds the lock until it notices, and the next one waits for it.
-type KeptPlanner = Arc<tokio::sync::Mutex<Planner>>;
-
 struct Attempt {
-    thread: JoinHandle<Vec<Entry>>,
+    thread: BoxFuture<'static, Result<Vec<Entry>, Error>>,
     /// Shared with the thread, so that a cancelled plan counts against its team until it has stopped.
     turn: Arc<Mutex<OwnedSemaphorePermit>>,
     _stop: StopOnDrop,
-}
-
-#[derive(Default)]
-pub struct Planning {
-    planner: KeptPlanner,
-    under_way: Option<UnderWay>,
-}
-
-struct UnderWay {
-    /// Tells it from the plans before and after it.
-    began: Instant,
-    job: tokio::task::AbortHandle,
-    /// Ends when the plan is stored, or was given up.
-    ended: Shared<BoxFuture<'static, Result<(), Error>>>,
-}
-
-impl Planning {
-    pub fn stop(&mut self) {
-        self.under_way = None;
-    }
-}
-
-impl Drop for UnderWay {
-    fn drop(&mut self) {
-        self.job.abort();
-    }
 }
 
 impl Service {
@@ -150,10 +120,10 @@ impl Service {
     }
 
     fn begin_plan(&self, slot: &Slot, live: &Live) -> Job {
-        let (service, team) = (self.clone(), self.team(&slot.team));
+        let (service, team, name) = (self.clone(), self.team(&slot.team), slot.team.clone());
         let (planner, session) = (live.planning.planner.clone(), live.session.clone());
         AbortOnDropHandle::new(tokio::spawn(async move {
-            let mut attempt = service.attempt(&planner, &session, &team.new_plans).await;
+            let mut attempt = service.attempt(&planner, &session, &name, &team.new_plans).await?;
             let entries = match timeout(SLOW, &mut attempt.thread).await {
                 Ok(entries) => entries,
                 Err(_) => {
@@ -162,22 +132,28 @@ impl Service {
                     } else {
                         // A thread cannot be paused, so the plan begins again when its turn comes.
                         drop(attempt);
-                        attempt = service.attempt(&planner, &session, &team.slow_plans).await;
+                        attempt = service.attempt(&planner, &session, &name, &team.slow_plans).await?;
                     }
                     (&mut attempt.thread).await
                 }
             };
-            let entries = entries.map_err(Error::internal)?;
+            let entries = entries?;
             if entries.is_empty() { Err(Error::internal("the planner gave nothing")) } else { Ok(entries) }
         }))
     }
 
-    async fn attempt(&self, planner: &KeptPlanner, session: &Arc<Session>, turns: &Arc<Semaphore>) -> Attempt {
+    async fn attempt(
+        &self,
+        planner: &KeptPlanner,
+        session: &Arc<Session>,
+        team: &str,
+        turns: &Arc<Semaphore>,
+    ) -> Result<Attempt, Error> {
         let mut kept = planner.clone().lock_owned().await;
         let turn = Arc::new(Mutex::new(take_turn(turns).await));
         let (service, session, held_turn) = (self.clone(), session.clone(), turn.clone());
         let (_stop, cancel) = StopOnDrop::new();
-        let thread = tokio::task::spawn_blocking(move || {
+        let thread = self.0.cores.run(team, move || {
             let _turn = held_turn;
             // Taken out, so that a panic leaves a fresh planner.
             let mut planner = std::mem::take(&mut *kept);
@@ -185,6 +161,6 @@ impl Service {
             *kept = planner;
             entries
         });
-        Attempt { thread, turn, _stop }
+        Ok(Attempt { thread: thread?.boxed(), turn, _stop })
     }
 }

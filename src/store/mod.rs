@@ -11,8 +11,10 @@ macro_rules! on_either {
 }
 
 mod append;
+mod disk;
 mod location;
 mod open;
+mod postgres;
 mod rows;
 mod sessions;
 mod tokens;
@@ -41,6 +43,8 @@ pub enum Error {
     Silent,
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: Arc<std::io::Error> },
+    #[error("no space is left on the disk of {}", .0.display())]
+    Full(PathBuf),
     #[error("the database has format {found}, from a newer release; this one reads up to format {known}")]
     Newer { found: i64, known: i64 },
     #[error("{0}")]

@@ -1,29 +1,36 @@
 //! Connecting, and bringing the schema up to date.
 
-use std::fs::{self, File, TryLockError};
 use std::path::Path;
-use std::time::Duration;
 
 use sqlx::migrate::Migrator;
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Executor, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, SqlitePool};
 
 use super::append::Lanes;
-use super::{Error, Location, PATIENCE, Pool, Store, file_error, upkeep};
+use super::disk::{self, Use, lock};
+use super::{Error, Location, PATIENCE, Pool, Store, file_error, postgres};
 
 pub(super) static MIGRATIONS: Migrator = sqlx::migrate!();
 
 const SQLITE_READERS: u32 = 4;
-const POSTGRES_CONNECTIONS: u32 = 16;
 const POSTGRES_LANES: usize = 4;
-/// How long a request waits for PostgreSQL to come back before it gets a 503.
-const POSTGRES_RECONNECT: Duration = Duration::from_secs(3);
 
 impl Store {
     /// Makes the database's tables, and a SQLite file too, if they are missing.
     pub async fn open(location: &Location) -> Result<Self, Error> {
-        Self::open_with(location, &MIGRATIONS, Use::Shared).await
+        let open = || Self::open_with(location, &MIGRATIONS, Use::Shared);
+        let Location::Sqlite(path) = location else { return open().await };
+        match open().await {
+            Ok(store) => {
+                disk::keep_reserve(path);
+                Ok(store)
+            }
+            Err(Error::Database(_) | Error::File { .. } | Error::Full(_)) if disk::is_full(path) => {
+                let store = if disk::release_reserve(path) { open().await.ok() } else { None };
+                store.inspect(|_| tracing::warn!("no space is left on the disk")).ok_or(Error::Full(path.clone()))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     pub(super) async fn open_with(location: &Location, migrations: &Migrator, usage: Use) -> Result<Self, Error> {
@@ -40,7 +47,7 @@ impl Store {
                 (Pool::Sqlite(readers), Pool::Sqlite(writer), 1, Some(lock))
             }
             Location::Postgres(options) => {
-                let pool = Pool::Postgres(postgres_pool(options).await?);
+                let pool = Pool::Postgres(postgres::pool(options).await?);
                 format_of(&pool, migrations).await?;
                 (pool.clone(), pool, POSTGRES_LANES, None)
             }
@@ -48,29 +55,6 @@ impl Store {
         // On PostgreSQL an advisory lock makes replicas take turns.
         on_either!(&writers, |pool| migrations.run(pool).await).map_err(sqlx::Error::from)?;
         Ok(Self { lanes: Lanes::start(&writers, lanes), readers, writers, _lock: lock })
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Use {
-    Shared,
-    Alone,
-}
-
-/// Locks a file beside the database, whose folder is made if it is missing.
-pub(super) fn lock(database: &Path, usage: Use) -> Result<File, Error> {
-    let folder = database.parent().unwrap_or(database);
-    fs::create_dir_all(folder).map_err(file_error(folder))?;
-    let path = database.with_added_extension("lock");
-    let file = File::options().create(true).append(true).read(true).open(&path).map_err(file_error(&path))?;
-    let (locked, holder) = match usage {
-        Use::Shared => (file.try_lock_shared(), "is being restored or moved"),
-        Use::Alone => (file.try_lock(), "is in use; stop its server first"),
-    };
-    match locked {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::Refused(format!("{} {holder}", database.display()))),
-        Err(TryLockError::Error(cause)) => Err(file_error(&path)(cause)),
     }
 }
 
@@ -87,8 +71,8 @@ async fn prepare_file(path: &Path, migrations: &Migrator) -> Result<(), Error> {
     if let Some(format) = format_of(&Pool::Sqlite(pool.clone()), migrations).await?
         && format < latest(migrations)
     {
-        let copy = upkeep::free_name_beside(path, &format!("format-{format}"));
-        upkeep::write_copy(&pool, &copy).await?;
+        let copy = disk::free_name_beside(path, &format!("format-{format}"));
+        disk::write_copy(&pool, &copy).await?;
         tracing::info!(copy = %copy.display(), "copied the database before its migration");
     }
     pool.close().await;
@@ -132,29 +116,10 @@ pub(super) async fn sqlite_pool(options: SqliteConnectOptions, connections: u32)
     pool.test_before_acquire(false).max_lifetime(None).idle_timeout(None).connect_with(options).await
 }
 
-async fn postgres_pool(options: &PgConnectOptions) -> sqlx::Result<PgPool> {
-    let options = options.clone().disable_statement_logging();
-    // The pool would report a refused connection as its own timeout.
-    let first = tokio::time::timeout(PATIENCE, options.connect()).await.map_err(|_| sqlx::Error::PoolTimedOut)?;
-    first?.close().await?;
-    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(POSTGRES_RECONNECT);
-    // Only a connection that has been idle is tested, which spares a busy server a round trip for each statement.
-    let pool = pool.test_before_acquire(false).before_acquire(|connection, about| {
-        Box::pin(async move { Ok(about.idle_for < Duration::from_millis(100) || connection.ping().await.is_ok()) })
-    });
-    let pool = pool.after_connect(|connection, _| {
-        // A commit must be on disk whatever the server's default, and a replica that hangs must give up its rows.
-        let settings = "SELECT set_config('synchronous_commit', 'on', false)
-                        WHERE current_setting('synchronous_commit') = 'off';
-                        SET idle_in_transaction_session_timeout = '20s';
-                        SET client_min_messages = warning";
-        Box::pin(async move { connection.execute(settings).await.map(drop) })
-    });
-    pool.connect_with(options).await
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use sqlx::SqlSafeStr;
     use sqlx::migrate::{Migration, MigrationType};
 

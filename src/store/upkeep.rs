@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sqlx::SqlitePool;
-use tempfile::NamedTempFile;
 
-use super::open::{MIGRATIONS, Use, format_of, lock, sqlite_options, sqlite_pool};
+use super::disk::{self, Draft, Use, free_name_beside, lock, sync_folder, with_suffix, write_copy};
+use super::open::{MIGRATIONS, format_of, sqlite_options, sqlite_pool};
 use super::rows::{ROWS_AT_ONCE, insert_entries, insert_session, insert_token};
 use super::{EntryRow, Error, Location, Pool, SessionRow, Store, TokenRow, file_error};
 
@@ -23,14 +23,26 @@ pub async fn backup(from: &Location, to: &Path) -> Result<(), Error> {
         return Err(Error::Refused(format!("{} exists already", to.display())));
     }
     match from {
-        Location::Sqlite(path) => write_copy(&open_to_read(path).await?, to).await,
+        Location::Sqlite(path) => match open_to_read(path).await {
+            Err(Error::Database(_)) if disk::is_full(path) => back_up_from_full_disk(path, to).await,
+            opened => write_copy(&opened?, to).await,
+        },
         Location::Postgres(_) => {
-            let scratch = tempfile::tempdir_in(folder_of(to)).map_err(file_error(folder_of(to)))?;
-            let draft = scratch.path().join("draft");
-            copy(from, &Location::Sqlite(draft.clone())).await?;
-            write_copy(&open_to_read(&draft).await?, to).await
+            let draft = Draft::beside(to)?;
+            copy(from, &Location::Sqlite(draft.file())).await?;
+            write_copy(&open_to_read(&draft.file()).await?, to).await
         }
     }
+}
+
+/// SQLite needs room for an index even to read. A database at rest is copied to where there is some, and read there.
+async fn back_up_from_full_disk(path: &Path, to: &Path) -> Result<(), Error> {
+    let (lock, draft) = (lock(path, Use::Alone)?, Draft::beside(to)?);
+    for suffix in ["", "-wal"].into_iter().filter(|suffix| with_suffix(path, suffix).exists()) {
+        fs::copy(with_suffix(path, suffix), with_suffix(&draft.file(), suffix)).map_err(file_error(to))?;
+    }
+    drop(lock);
+    write_copy(&open_to_read(&draft.file()).await?, to).await
 }
 
 /// Checks the backup `from` and puts it in place. A SQLite file that was there is kept, under the returned name;
@@ -42,14 +54,11 @@ pub async fn restore(from: &Path, to: &Location) -> Result<Option<PathBuf>, Erro
         return Err(Error::Refused(format!("{} is damaged: {verdict}", from.display())));
     }
     // The work is done on a draft: the backup may be of an older format, and must stay as it is.
-    let (scratch, _lock) = match to {
-        Location::Sqlite(path) => {
-            let lock = lock(path, Use::Alone)?;
-            (tempfile::tempdir_in(folder_of(path)).map_err(file_error(path))?, Some(lock))
-        }
-        Location::Postgres(_) => (tempfile::tempdir().map_err(file_error(&std::env::temp_dir()))?, None),
+    let (_lock, scratch) = match to {
+        Location::Sqlite(path) => (Some(lock(path, Use::Alone)?), Draft::beside(path)?),
+        Location::Postgres(_) => (None, Draft::beside(&std::env::temp_dir().join("restore"))?),
     };
-    let draft = scratch.path().join("draft");
+    let draft = scratch.file();
     write_copy(&backup, &draft).await?;
     backup.close().await;
     let Location::Sqlite(path) = to else {
@@ -58,10 +67,8 @@ pub async fn restore(from: &Path, to: &Location) -> Result<Option<PathBuf>, Erro
     let (kept, was_there) = (free_name_beside(path, "before-restore"), path.exists());
     // A write-ahead log that stayed would be replayed into the restored file.
     for suffix in ["", "-wal", "-shm"] {
-        let [mut old, mut new] = [path, &kept].map(|path| path.clone().into_os_string());
-        old.push(suffix);
-        new.push(suffix);
-        if Path::new(&old).exists() {
+        let [old, new] = [path, &kept].map(|path| with_suffix(path, suffix));
+        if old.exists() {
             fs::rename(&old, &new).map_err(file_error(path))?;
         }
     }
@@ -121,35 +128,4 @@ async fn open_to_read(path: &Path) -> Result<SqlitePool, Error> {
         Some(_) => Ok(pool),
         None => Err(Error::Refused(format!("{} holds no hyperprobe database", path.display()))),
     }
-}
-
-/// `to` appears whole and on disk, or not at all, and only its owner can read it.
-pub(super) async fn write_copy(from: &SqlitePool, to: &Path) -> Result<(), Error> {
-    let draft = NamedTempFile::new_in(folder_of(to)).map_err(file_error(folder_of(to)))?;
-    sqlx::query("VACUUM INTO $1").bind(draft.path().to_string_lossy()).execute(from).await?;
-    let publish = || {
-        draft.as_file().sync_all()?;
-        draft.persist_noclobber(to)?;
-        sync_folder(to)
-    };
-    publish().map_err(file_error(to))
-}
-
-pub(super) fn free_name_beside(path: &Path, label: &str) -> PathBuf {
-    let mut name = path.with_added_extension(label);
-    let mut number = 1;
-    while name.exists() {
-        number += 1;
-        name = path.with_added_extension(format!("{label}-{number}"));
-    }
-    name
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Makes a file's new name durable. Windows cannot open a folder for this.
-fn sync_folder(file: &Path) -> std::io::Result<()> {
-    if cfg!(unix) { fs::File::open(folder_of(file))?.sync_all() } else { Ok(()) }
 }

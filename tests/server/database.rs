@@ -2,7 +2,7 @@
 
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use hyperprobe::store::Location;
 use tempfile::TempDir;
@@ -47,14 +47,30 @@ impl Database {
     }
 
     pub fn start(&self) {
-        // The server must not trust a cluster that acknowledges commits before they are on disk.
-        let options = format!("-k {} -c listen_addresses= -c synchronous_commit=off", self.folder.path().display());
+        // The server must rely on neither default: that commits are on disk, or the level of isolation.
+        let defaults = "-c synchronous_commit=off -c default_transaction_isolation=serializable";
+        let options = format!("-k {} -c listen_addresses= {defaults}", self.folder.path().display());
         self.run("pg_ctl", &["start", "--wait", "--log=log", "--options", &options]);
     }
 
     /// With no checkpoint, so the next start must recover from the log.
     pub fn crash(&self) {
         self.run("pg_ctl", &["stop", "--mode=immediate"]);
+    }
+
+    /// PgBouncer in front of this cluster, with these lines in its settings.
+    pub fn pooler(&self, settings: &str) -> Pooler {
+        let folder = self.folder.path().display();
+        let settings = format!(
+            "[databases]\npostgres = host={folder} user=lab\n\
+             [pgbouncer]\nunix_socket_dir = {folder}\nlisten_port = 6432\nauth_type = any\n{settings}\n"
+        );
+        let socket = self.folder.path().join(".s.PGSQL.6432");
+        std::fs::remove_file(&socket).ok();
+        std::fs::write(self.folder.path().join("pooler.ini"), settings).unwrap();
+        let process = self.command("pgbouncer").args(["-q", "pooler.ini"]).spawn().expect("PgBouncer is not installed");
+        crate::eventually(|| socket.exists());
+        Pooler { url: format!("{}&port=6432", self.url), process }
     }
 
     /// Runs SQL behind the server's back.
@@ -79,7 +95,8 @@ impl Database {
     fn command(&self, program: &str) -> Command {
         // Debian keeps these programs off the PATH.
         let releases = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
-        let found = releases.map(|release| release.path().join("bin").join(program)).filter(|path| path.exists()).max();
+        let folders = releases.map(|release| release.path().join("bin")).chain(["/usr/sbin".into()]);
+        let found = folders.map(|folder| folder.join(program)).filter(|path| path.exists()).max();
         let mut command = Command::new(found.unwrap_or_else(|| PathBuf::from(program)));
         command.current_dir(self.folder.path()).env("PGDATA", self.folder.path().join("data"));
         if rustix::process::geteuid().is_root() {
@@ -94,5 +111,17 @@ impl Drop for Database {
         if self.is_postgres() {
             self.command("pg_ctl").args(["stop", "--mode=immediate"]).output().ok();
         }
+    }
+}
+
+pub struct Pooler {
+    pub url: String,
+    process: Child,
+}
+
+impl Drop for Pooler {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
     }
 }

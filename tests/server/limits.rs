@@ -62,7 +62,9 @@ fn a_team_over_its_rate_waits_and_others_do_not() {
 fn a_team_has_a_limit_of_sessions_and_of_streams() {
     let server = Server::with(&[("HYPERPROBE_MAX_SESSIONS", "1"), ("HYPERPROBE_MAX_STREAMS", "1")]);
     let (path, _) = server.create(study());
-    server.post("/sessions", study()).refused(429, "limit of 1 sessions");
+    let refusal = server.post("/sessions", study());
+    assert_eq!(refusal.header("retry-after"), "", "only a deletion clears it");
+    refusal.refused(429, "limit of 1 sessions");
     server.member("other", "operator").create(study());
 
     let events = format!("{path}/events");

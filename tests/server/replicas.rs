@@ -71,3 +71,29 @@ fn a_cancellation_stops_the_other_replicas_plan(database: &Database) {
     second.post(&format!("{}/cancel", created.header("location")), json!({})).ok();
     eventually(|| metric(&first, "plans_running") == 0.0);
 }
+
+#[test]
+#[ignore = "needs PostgreSQL's initdb and pg_ctl"]
+fn concurrent_creates_all_succeed_whatever_the_clusters_isolation() {
+    let database = Database::postgres();
+    let server = database.server();
+    std::thread::scope(|scope| (0..24).for_each(|_| drop(scope.spawn(|| server.create(study())))));
+    assert_eq!(server.get("/sessions").ok()["sessions"].as_array().unwrap().len(), 24);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's initdb and pg_ctl, and PgBouncer"]
+fn a_pooler_serves_in_session_mode_and_is_refused_in_the_others() {
+    let database = Database::postgres();
+    let pooler = database.pooler("pool_mode = session");
+    let mut server = crate::common::Server::with(&[("HYPERPROBE_DATABASE_URL", &pooler.url)]);
+    lab().finish(&server, &server.create(study()).0);
+    server.kill();
+    drop(pooler);
+    for mode in ["transaction", "statement", "transaction\nserver_round_robin = 1\nmin_pool_size = 2"] {
+        let _pooler = database.pooler(&format!("pool_mode = {mode}"));
+        let output = server.command().output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && message.contains("pool_mode = session"), "{message}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::Server;
+use crate::common::{ADMIN_TOKEN, Server};
 use crate::{lab, metric, study};
 
 #[test]
@@ -47,7 +47,7 @@ fn an_idempotency_key_gives_one_session_for_each_team() {
     assert!(ids.iter().all(|id| *id == ids[0]));
     server.restart();
     assert_eq!(create(&server, r#"{"max_edge_size":2,"items":9}"#).ok()["id"], ids[0]);
-    create(&server, r#"{"items": 8, "max_edge_size": 2}"#).refused(409, "Idempotency-Key");
+    create(&server, r#"{"items": 8, "max_edge_size": 2}"#).refused(422, "Idempotency-Key");
     assert_ne!(create(&server.member("other", "operator"), body).ok()["id"], ids[0]);
     assert_eq!(server.get("/sessions").ok()["sessions"].as_array().unwrap().len(), 2);
 }
@@ -61,6 +61,26 @@ fn a_request_id_is_kept_or_made_and_logged() {
     let line = |id: &str| lines.iter().find(|line| line["span"]["id"] == id).unwrap();
     assert_eq!(line("mine")["span"]["caller"], "admin");
     assert_eq!(line(refusal.header("x-request-id"))["status"], 401);
+}
+
+#[test]
+fn no_secret_reaches_the_log_wherever_a_client_puts_it() {
+    for format in ["text", "json"] {
+        let server = Server::with(&[("HYPERPROBE_LOG_FORMAT", format), ("HYPERPROBE_LOG", "debug")]);
+        let (session, _) = server.create(study());
+        for secret in [&server.member("lab", "viewer").token.unwrap(), ADMIN_TOKEN] {
+            let escaped = format!("%{:x}{}", secret.as_bytes()[0], &secret[1..]);
+            for path in ["/tokens/", "/sessions/", &format!("{session}/queries/"), "/assets/", "/", "/me?token="] {
+                for (method, shown) in [("DELETE", secret), ("GET", secret), ("GET", &escaped)] {
+                    server.send(method, &format!("{path}{shown}"), &[("X-Request-Id", secret)], b"");
+                }
+            }
+            let named = server.post("/tokens", json!({"name": secret, "team": "lab", "role": "viewer"})).ok();
+            server.with_token(named["token"].as_str()).get("/me").expect(200);
+            assert!(!server.log().contains(&secret[3..]), "{}", server.log());
+        }
+        assert!(server.log().contains(&format!("{session}/queries/{{query}}")));
+    }
 }
 
 #[test]

@@ -108,3 +108,39 @@ fn another_programs_database_is_refused_untouched() {
     fails(server.command().env("HYPERPROBE_DATABASE_URL", &other.url), "another program's");
     assert_eq!(fs::read(file).unwrap(), before);
 }
+
+#[test]
+fn an_etag_does_not_come_again_after_a_restore() {
+    let mut server = Server::start();
+    let (path, state) = server.create(study());
+    succeeds(server.command().args(["backup", "copy.db"]));
+    let tag_after = |server: &Server, answer: bool| {
+        let answer = json!({"query_id": state["queries"][0]["id"], "answer": answer});
+        server.settled(server.post(&format!("{path}/answer"), answer).ok());
+        server.get(&path).header("etag").to_owned()
+    };
+    let tag = tag_after(&server, true);
+    server.restart();
+    server.send("GET", &path, &[("If-None-Match", &tag)], b"").expect(304);
+    server.kill();
+    succeeds(server.command().args(["restore", "copy.db"]));
+    server.restart();
+    assert_ne!(tag_after(&server, false), tag);
+    server.send("GET", &path, &[("If-None-Match", &tag)], b"").expect(200);
+}
+
+#[test]
+fn a_backup_clears_away_what_a_killed_one_left_and_spares_one_under_way() {
+    let server = Server::start();
+    let [_, busy] = ["killed", "busy"].map(|name| {
+        let draft = server.folder.path().join(format!("backups/hyperprobe-unfinished-{name}"));
+        fs::create_dir_all(&draft).unwrap();
+        fs::File::create(draft.join("lock")).unwrap()
+    });
+    busy.lock().unwrap();
+    succeeds(server.command().args(["backup", "backups/copy.db"]));
+    let files = fs::read_dir(server.folder.path().join("backups")).unwrap();
+    let mut names: Vec<_> = files.map(|file| file.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["copy.db", "hyperprobe-unfinished-busy"]);
+}

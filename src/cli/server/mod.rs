@@ -1,6 +1,7 @@
 //! The subcommands that run on the server's machine.
 
 mod data;
+mod log;
 mod running;
 mod serve;
 mod upkeep;

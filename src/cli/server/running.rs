@@ -11,6 +11,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 
+use crate::cli::signal::interruption;
 use crate::service::{AdminToken, Limits, Service, new_secret};
 use crate::store::{Location, Store};
 
@@ -75,22 +76,15 @@ impl Running {
         format!("{}/#sign-in={}", self.url, self.service.new_sign_in_code())
     }
 
-    /// Blocks until Ctrl-C or SIGTERM. `ready` runs once those no longer kill the process.
-    pub fn until_signal(&self, ready: impl FnOnce()) -> Result<()> {
+    /// Blocks until Ctrl-C, SIGTERM or `end`. `ready` runs once those signals no longer kill the process.
+    pub fn until_signal(&self, end: impl Future<Output = ()>, ready: impl FnOnce()) -> Result<()> {
         let (runtime, ..) = self.tasks.as_ref().context("the server has stopped")?;
         runtime.block_on(async {
-            #[cfg(unix)]
-            let (mut interrupt, mut terminate) = {
-                use tokio::signal::unix::{SignalKind, signal};
-                (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-            };
-            #[cfg(windows)]
-            let (mut interrupt, mut terminate) =
-                (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+            let interrupted = interruption()?;
             ready();
             tokio::select! {
-                _ = interrupt.recv() => Ok(()),
-                _ = terminate.recv() => Ok(()),
+                () = interrupted => Ok(()),
+                () = end => Ok(()),
             }
         })
     }

@@ -2,11 +2,11 @@
 
 use std::io::{IsTerminal, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use axum::http::{HeaderValue, Uri};
-use tracing_subscriber::EnvFilter;
 
 use super::data::{self, ADMIN_TOKEN, Data};
+use super::log::Log;
 use super::running::{Config, Running, local_url};
 use crate::service::{AdminToken, Limits};
 
@@ -41,29 +41,22 @@ pub struct Serve {
     #[arg(long, env = "HYPERPROBE_CORS_ORIGINS", value_delimiter = ',', value_parser = origin, value_name = "ORIGINS")]
     cors_origins: Vec<HeaderValue>,
 
-    /// What to log: error, warn, info, debug, or a tracing filter
-    #[arg(long, env = "HYPERPROBE_LOG", default_value = "info", value_name = "FILTER")]
-    log: String,
+    #[command(flatten)]
+    log: Log,
 
-    /// How to write the log, which goes to standard error
-    #[arg(long, env = "HYPERPROBE_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
-    log_format: LogFormat,
+    /// Stop when standard input ends, so that a server does not outlive the program that started it
+    #[arg(long, hide_short_help = true)]
+    until_input_ends: bool,
 
     #[command(flatten)]
     limits: Limits,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
-}
-
 impl Serve {
     pub fn run(self) -> Result<()> {
-        self.start_log()?;
         let location = self.data.location()?;
         let admin_token = data::admin_token(self.admin_token, &location)?;
+        self.log.start(admin_token.reveal()?)?;
         let token_place = match &admin_token {
             AdminToken::Given(_) => ADMIN_TOKEN.to_owned(),
             AdminToken::File(path) => path.display().to_string(),
@@ -79,22 +72,15 @@ impl Serve {
         if std::io::stdout().is_terminal() {
             greeting += &format!("  Sign in:     {}  (works once)\n", server.sign_in_link());
         }
+        let input_ends = async {
+            if !self.until_input_ends {
+                std::future::pending::<()>().await;
+            }
+            drop(tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await);
+        };
         // A closed standard output is no reason to stop serving.
-        server.until_signal(|| drop(std::io::stdout().write_all(greeting.as_bytes())))?;
+        server.until_signal(input_ends, || drop(std::io::stdout().write_all(greeting.as_bytes())))?;
         tracing::info!("stopping");
-        Ok(())
-    }
-
-    fn start_log(&self) -> Result<()> {
-        let filter =
-            EnvFilter::try_new(format!("sqlx=error,{}", self.log)).context("HYPERPROBE_LOG is not a filter")?;
-        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
-        // Without this, a log on a full disk would make each request panic.
-        let log = log.log_internal_errors(false);
-        match self.log_format {
-            LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
-            LogFormat::Json => log.json().flatten_event(true).with_span_list(false).init(),
-        }
         Ok(())
     }
 }

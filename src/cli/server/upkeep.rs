@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::data::{ADMIN_TOKEN, token_file};
 use super::running::local_url;
+use crate::cli::signal::unless_interrupted;
 use crate::service::AdminToken;
 use crate::store::{self, Copied, Location};
 
@@ -59,5 +60,5 @@ pub fn reset_admin_token(location: &Location) -> Result<()> {
 }
 
 fn wait_for<T>(work: impl Future<Output = Result<T, store::Error>>) -> Result<T> {
-    Ok(tokio::runtime::Runtime::new()?.block_on(work)?)
+    tokio::runtime::Runtime::new()?.block_on(unless_interrupted(async { Ok(work.await?) }))
 }

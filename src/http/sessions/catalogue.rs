@@ -116,7 +116,9 @@ pub async fn get_session(
     headers: HeaderMap,
 ) -> Result<Response, Problem> {
     let session = service.read(&caller, id).await?;
-    let tag = format!("\"{}\"", session.version());
+    // Another release may show the same log in another way.
+    let (release, time) = (env!("CARGO_PKG_VERSION"), session.written_at.as_microsecond());
+    let tag = format!("\"{}-{time:x}-{release}\"", session.version());
     let is_known = etag::is_known(&headers, &tag);
     let tag = HeaderValue::try_from(tag).map_err(Problem::internal)?;
     if is_known {
