@@ -109,7 +109,7 @@ pub struct Hypergraph {
     complete_up_to: Option<usize>,
     #[serde(default)]
     suspects: Vec<Edge>,
-    unexplained: Vec<Value>,
+    pub unexplained: Vec<Value>,
     untested: Untested,
 }
 

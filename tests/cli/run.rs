@@ -55,10 +55,62 @@ fn the_items_take_the_place_of_the_braces() {
 }
 
 #[test]
-fn an_item_is_never_passed_without_what_it_requires() {
-    let test = "has -b=1 && ! has f && exit 127; has f && ! has g && exit 127; ! has -b=1";
-    assert_eq!(edges(run("--requires -b=1 f --requires f g", test)), json!([["-b=1", "f", "g"]]));
+fn an_item_brings_what_it_requires_at_no_cost_in_depth() {
+    let unmet = "has -a && ! has f && exit 127; has -b=1 && ! has g && exit 127; has f && ! has h && exit 127";
+    let options = "-d 2 --requires -a f --requires -b=1 g --requires f h";
+    let found = |test: &str| edges(run(options, &format!("{unmet}; {test}")));
+    assert_eq!(found("! (has -a && has -b=1)"), json!([["-a", "-b=1"]]));
+    assert_eq!(found("! (has g && has h)"), json!([["g", "h"]]), "their users only inherit the clash");
+    assert_eq!(edges(run("--requires f g --requires g f", "! has g")), json!([["f"]]));
     run("--requires f nothing", "true").fails(2, "\"nothing\" is not one of the items");
+}
+
+#[test]
+fn a_ban_covers_what_an_item_brings_along() {
+    let folder = folder();
+    fs::write(folder.path().join("bans.json"), r#"{"forbidden": [["g", "h"]]}"#).unwrap();
+    let options = "--items items.txt --settings bans.json --requires f g";
+    let finished = finish(&mut command(folder.path(), options, "has g && has h && exit 127; ! has -a"), "");
+    assert_eq!(edges(finished), json!([["-a"]]));
+}
+
+#[test]
+fn a_failure_is_explained_however_many_items_it_takes_or_else_the_run_fails() {
+    let five = "has -a && has -b=1 && has f && has g && has h && exit 1";
+    let expected = json!([["*"], ["-a", "-b=1", "f", "g", "h"]]);
+    assert_eq!(edges(run("", &format!("{five}; ! has '*'"))), expected);
+    run("-d 2", &format!("{five}; true")).fails(5, "no edge explains");
+
+    let folder = folder();
+    fs::write(folder.path().join("many.txt"), (1..=20).map(|item| format!("t{item}\n")).collect::<String>()).unwrap();
+    let all = edges(finish(&mut command(folder.path(), "--items many.txt --deterministic", "[ $# -lt 20 ]"), ""));
+    assert_eq!(all[0].as_array().unwrap().len(), 20);
+}
+
+#[test]
+fn the_yes_can_be_a_success_or_one_kind_of_failure() {
+    assert_eq!(edges(run("--invert", "has f && has g")), json!([["f", "g"]]));
+    run("--invert", "true").fails(6, "passes with no items");
+    let test = r"has f && printf 'x\r\nvictim\r\n' >&2; has g && echo no victim; false";
+    assert_eq!(edges(run("--yes-match ^victim$", test)), json!([["f"]]));
+    assert!(run("--yes-match typo", test).stderr.contains("did not match --yes-match"));
+    run("--yes-match (", test).fails(2, "--yes-match");
+}
+
+#[test]
+fn the_first_edge_ends_the_run_with_any_number_of_jobs() {
+    for options in ["--first", "--first --jobs 4", "--first --deterministic --jobs 2"] {
+        let found = edges(run(options, "has -a && has f && exit 1; ! (has g && has h)"));
+        assert!([json!([["-a", "f"]]), json!([["g", "h"]])].contains(&found), "{found}");
+    }
+}
+
+#[test]
+fn too_many_arguments_call_for_a_file() {
+    let folder = folder();
+    let list: String = (0..15_000).map(|item| format!("{item:x<499}\n")).collect();
+    fs::write(folder.path().join("long.txt"), list).unwrap();
+    finish(&mut command(folder.path(), "--items long.txt -d 1", "true"), "").fails(6, "use --pass file");
 }
 
 #[test]

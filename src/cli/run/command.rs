@@ -1,15 +1,16 @@
 //! Runs the command under test on one pool, never through a shell.
 
 use std::ffi::OsString;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::process::{ExitStatus, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use regex_lite::{Regex, RegexBuilder};
 use tempfile::NamedTempFile;
 
 use crate::cli::exit::Failure;
-use crate::cli::output;
 use crate::session::Answer;
 
 const PLACEHOLDER: &str = "{}";
@@ -26,9 +27,13 @@ pub struct Command {
     #[arg(long, default_value = "args", value_name = "WAY")]
     pass: Pass,
 
-    /// ITEM works only with NEEDED, and is left out of pools without it; may be repeated
-    #[arg(long, num_args = 2, allow_hyphen_values = true, value_names = ["ITEM", "NEEDED"])]
-    requires: Vec<String>,
+    /// Success is the yes, to find what makes a command pass
+    #[arg(long)]
+    invert: bool,
+
+    /// A failure is a yes only if its output matches
+    #[arg(long, value_parser = pattern, allow_hyphen_values = true, value_name = "REGEX")]
+    yes_match: Option<Regex>,
 
     /// Kill a test after this time, and count it as giving no result
     #[arg(long, value_parser = seconds, value_name = "SECONDS")]
@@ -41,6 +46,10 @@ pub struct Command {
     /// The program and its arguments. The items, or their file, take the place of {} or else come last
     #[arg(last = true, required = true, value_name = "COMMAND")]
     words: Vec<OsString>,
+
+    /// How many runs would have been a yes but for `yes_match`.
+    #[arg(skip)]
+    unmatched: AtomicUsize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -58,6 +67,11 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above 0")
 }
 
+/// As in grep, `^` and `$` stand for the ends of a line.
+fn pattern(text: &str) -> Result<Regex, regex_lite::Error> {
+    RegexBuilder::new(text).multi_line(true).crlf(true).build()
+}
+
 struct Outcome {
     /// None if the time ran out.
     status: Option<ExitStatus>,
@@ -67,53 +81,58 @@ struct Outcome {
 impl Command {
     /// What decides the answers, to tell one run from another. The time limit may change when a run is resumed.
     pub fn identity(&self) -> String {
-        format!("{:?}", (&self.words, self.pass, &self.requires, self.timeout_is_yes))
+        let pattern = self.yes_match.as_ref().map(Regex::as_str);
+        format!("{:?}", (&self.words, self.pass, self.invert, pattern, self.timeout_is_yes))
     }
 
-    pub fn check_requirements(&self, items: &[&str]) -> Result<()> {
-        match self.requires.iter().find(|name| !items.contains(&name.as_str())) {
-            Some(name) => bail!(Failure::Usage(format!("--requires: {name:?} is not one of the items"))),
-            None => Ok(()),
-        }
+    pub fn unmatched(&self) -> usize {
+        self.unmatched.load(Relaxed)
     }
 
-    /// If this fails, so does every pool, whatever the items are.
-    pub async fn check_without_items(&self) -> Result<()> {
-        let outcome = self.execute(&[]).await?;
-        match outcome.status.and_then(|status| status.code()) {
-            Some(0 | CANNOT_TEST) => Ok(()),
-            _ => bail!(outcome.broken("the command is broken: it fails with no items at all")?),
-        }
-    }
-
-    /// A yes if the command fails on `pool`.
-    pub async fn test(&self, pool: &[String]) -> Result<Answer> {
-        let items = self.usable(pool);
-        let outcome = self.execute(&items).await?;
-        Ok(match outcome.status.map(|status| status.code()) {
-            None if self.timeout_is_yes => Answer::Yes,
-            None | Some(Some(CANNOT_TEST)) => Answer::Failed,
-            Some(Some(code)) if CANNOT_RUN.contains(&code) => {
-                bail!(outcome.broken(&format!("the command could not run on {}", output::pool(pool)))?)
+    /// If this gives a yes `tries` times running, so does every pool, whatever the items are.
+    pub async fn check_without_items(&self, tries: usize) -> Result<()> {
+        let mut outcome = self.execute(&[]).await?;
+        for _ in 1..tries {
+            if self.judge(&outcome)? == Some(Answer::Yes) {
+                outcome = self.execute(&[]).await?;
             }
-            Some(code) => (code != Some(0)).into(),
-        })
-    }
-
-    /// Leaving items out, not adding those they need, keeps every edge a valid configuration and within the limits.
-    fn usable<'a>(&self, pool: &'a [String]) -> Vec<&'a String> {
-        let mut items: Vec<&String> = pool.iter().collect();
-        while let Some(unmet) =
-            self.requires.chunks(2).find(|pair| items.contains(&&pair[0]) && !items.contains(&&pair[1]))
-        {
-            items.retain(|&item| *item != unmet[0]);
         }
-        items
+        let what = match self.judge(&outcome)? {
+            Some(Answer::Yes) if self.invert => "there is nothing to find: the command passes with no items at all",
+            Some(Answer::No | Answer::Failed) if outcome.status.is_some() => return Ok(()),
+            _ => "the command is broken: it fails with no items at all",
+        };
+        bail!(outcome.broken(what)?)
     }
 
-    async fn execute(&self, items: &[&String]) -> Result<Outcome> {
+    pub async fn test(&self, items: &[&str]) -> Result<Answer> {
+        let outcome = self.execute(items).await?;
+        match self.judge(&outcome)? {
+            Some(answer) => Ok(answer),
+            None => bail!(outcome.broken(&format!("the command could not run on {}", items.join(" + ")))?),
+        }
+    }
+
+    /// None if the command could not run.
+    fn judge(&self, outcome: &Outcome) -> Result<Option<Answer>> {
+        let yes = match outcome.status.map(|status| status.code()) {
+            None if self.timeout_is_yes => true,
+            None | Some(Some(CANNOT_TEST)) => return Ok(Some(Answer::Failed)),
+            Some(Some(code)) if CANNOT_RUN.contains(&code) => return Ok(None),
+            Some(code) => (code == Some(0)) == self.invert,
+        };
+        if let Some(pattern) = self.yes_match.as_ref().filter(|_| yes)
+            && !pattern.is_match(&outcome.tail(u64::MAX)?)
+        {
+            self.unmatched.fetch_add(1, Relaxed);
+            return Ok(Some(Answer::No));
+        }
+        Ok(Some(yes.into()))
+    }
+
+    async fn execute(&self, items: &[&str]) -> Result<Outcome> {
         let mut list = NamedTempFile::new()?;
-        list.write_all(items.iter().flat_map(|item| [item, "\n"]).collect::<String>().as_bytes())?;
+        list.write_all(items.iter().flat_map(|&item| [item, "\n"]).collect::<String>().as_bytes())?;
         let (passed, input): (Vec<OsString>, Stdio) = match self.pass {
             Pass::Args => (items.iter().map(OsString::from).collect(), Stdio::null()),
             Pass::File => (vec![list.path().into()], Stdio::null()),
@@ -131,20 +150,34 @@ impl Command {
         // In a group of its own the terminal's Ctrl-C does not reach it, which would look like a crash, and so a yes.
         #[cfg(unix)]
         command.process_group(0);
-        let cannot_start = |error| Failure::BrokenCommand(format!("cannot start {}: {error}", self.words[0].display()));
-        let mut process = Process(command.spawn().map_err(cannot_start)?);
+        let mut process = Process(command.spawn().map_err(|error| self.cannot_start(&error, items.len()))?);
         let status = tokio::time::timeout(self.timeout.unwrap_or(Duration::MAX), process.0.wait()).await;
         Ok(Outcome { status: status.ok().transpose()?, output })
+    }
+
+    fn cannot_start(&self, error: &std::io::Error, items: usize) -> Failure {
+        // Windows calls a long command line a long file name.
+        let too_long = if cfg!(windows) { ErrorKind::InvalidFilename } else { ErrorKind::ArgumentListTooLong };
+        Failure::BrokenCommand(if error.kind() == too_long && self.pass == Pass::Args {
+            format!("{items} items are too long a list of arguments for this system; use --pass file or --pass stdin")
+        } else {
+            format!("cannot start {}: {error}", self.words[0].display())
+        })
     }
 }
 
 impl Outcome {
-    fn broken(mut self, what: &str) -> Result<Failure> {
-        let mut tail = Vec::new();
-        self.output.seek(SeekFrom::Start(self.output.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-        self.output.take(TAIL_BYTES).read_to_end(&mut tail)?;
+    fn tail(&self, bytes: u64) -> Result<String> {
+        let (mut output, mut tail) = (&self.output, Vec::new());
+        let length = output.metadata()?.len();
+        output.seek(SeekFrom::Start(length.saturating_sub(bytes)))?;
+        output.take(length.min(bytes)).read_to_end(&mut tail)?;
+        Ok(String::from_utf8_lossy(&tail).into())
+    }
+
+    fn broken(&self, what: &str) -> Result<Failure> {
         let status = self.status.map_or("out of time".into(), |status| status.to_string());
-        Ok(Failure::BrokenCommand(format!("{what} ({status})\n{}", String::from_utf8_lossy(&tail)).trim_end().into()))
+        Ok(Failure::BrokenCommand(format!("{what} ({status})\n{}", self.tail(TAIL_BYTES)?).trim_end().into()))
     }
 }
 

@@ -1,31 +1,34 @@
 //! `run`: a lab whose experiment is a command, and whose yes is the command's failure.
 
 mod command;
+mod needs;
+mod search;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use futures_util::{StreamExt, stream};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use uuid::Uuid;
 
 use super::client::Client;
-use super::exit::Failure;
 use super::output;
 use super::remote::Remote;
 use super::server::Running;
-use super::settings::{Settings, import};
-use super::signal::interruption;
+use super::settings::{Settings, import, overlay};
+use super::signal::unless_interrupted;
 use super::state::State;
-use crate::session::Status;
 use command::Command;
+use needs::Needs;
+use search::{FIRST_DEPTH, Search, call};
 
-const DEFAULT_DEPTH: usize = 3;
+/// How often a command that may be flaky must fail with no items to count as broken.
+const BLANK_TRIES: usize = 3;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true).args(["items", "item", "session"]))]
 pub struct Run {
-    /// A file with the items, one a line or in a table
+    /// A file with one item a line, or a table named *.csv, *.tsv or *.xlsx
     #[arg(long, value_name = "FILE")]
     items: Option<PathBuf>,
 
@@ -34,8 +37,24 @@ pub struct Run {
     item: Vec<String>,
 
     /// Carry on with a session on the named server
-    #[arg(long, requires = "server", conflicts_with = "Settings")]
+    #[arg(long, requires = "server", conflicts_with_all = ["Settings", "deterministic"])]
     session: Option<String>,
+
+    /// ITEM is never passed without NEEDED, which it brings along; may be repeated
+    #[arg(long, num_args = 2, allow_hyphen_values = true, value_names = ["ITEM", "NEEDED"])]
+    requires: Vec<String>,
+
+    /// The same items always give the same outcome, so nothing needs repeating
+    #[arg(long, conflicts_with_all = ["false_positive", "false_negative"])]
+    deterministic: bool,
+
+    /// Search deeper while a failure is unexplained; the default when no depth or session is given
+    #[arg(long)]
+    deepen: bool,
+
+    /// Stop at the first edge
+    #[arg(long)]
+    first: bool,
 
     /// How many tests to run at once
     #[arg(long, short, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1536))]
@@ -55,7 +74,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let body = self.settings.body(json!({"max_edge_size": DEFAULT_DEPTH}))?;
+        let body = self.settings.body(json!({}))?;
         let list = self.items.as_deref().map(output::read).transpose()?;
         if self.remote.server.is_some() {
             let client = self.remote.connect()?;
@@ -84,30 +103,35 @@ impl Run {
 
     /// Where the private server keeps its data. The same run in the same directory finds it again.
     fn folder(&self, body: &Value, list: Option<&[u8]>) -> Result<PathBuf> {
-        let run =
-            format!("{:?}", (std::env::current_dir()?, self.command.identity(), &self.item, list, body.to_string()));
-        let name = hex::encode(&Sha256::digest(run)[..12]);
+        let items = (&self.item, list, &self.requires);
+        let run = (std::env::current_dir()?, self.command.identity(), items, self.deterministic, body.to_string());
+        let name = hex::encode(&Sha256::digest(format!("{run:?}"))[..12]);
         let data = dirs::data_local_dir().context("there is no data folder to keep the run in; name a --server")?;
         Ok(data.join("hyperprobe").join("runs").join(name))
     }
 
-    fn search(&self, client: &Client, resumed: Option<String>, mut body: Value, list: Option<&[u8]>) -> Result<()> {
-        body["items"] = match (&resumed, self.items.as_deref().zip(list)) {
-            (Some(path), _) => client.get::<Value>(path, &[])?["settings"]["items"].take(),
-            (None, Some((path, bytes))) => import(client, "items", path, bytes, &[])?,
-            (None, None) => json!(self.item),
+    fn search(&self, client: &Client, resumed: Option<String>, body: Value, list: Option<&[u8]>) -> Result<()> {
+        let names = match (&resumed, self.items.as_deref().zip(list)) {
+            (Some(path), _) => serde_json::from_value(client.get::<Value>(path, &[])?["settings"]["items"].take())?,
+            (None, Some((path, bytes))) => read_list(client, path, bytes)?,
+            (None, None) => self.item.clone(),
         };
-        let names =
-            body["items"].as_array().into_iter().flatten().filter_map(|item| item.as_str().or(item["name"].as_str()));
-        self.command.check_requirements(&names.collect::<Vec<_>>())?;
-        if body["batch_size"].is_null() {
-            body["batch_size"] = self.jobs.into();
-        }
+        let needs = Needs::new(names, &self.requires)?;
+        let deepens = self.deepen || self.session.is_none() && body["max_edge_size"].is_null();
+        let search = Search {
+            client,
+            command: &self.command,
+            needs: &needs,
+            jobs: self.jobs.into(),
+            first: self.first,
+            deepens,
+            owns_session: self.deepen || self.session.is_none(),
+        };
+        let body = self.new_session(body, &needs)?;
 
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut session = None;
-        let work = async {
-            self.command.check_without_items().await?;
+        let outcome = until_interrupted(async {
+            self.command.check_without_items(if self.deterministic { 1 } else { BLANK_TRIES }).await?;
             let is_resumed = resumed.is_some();
             let state: State = call(client, move |client| match resumed {
                 Some(path) => client.get(&path, &[]),
@@ -118,61 +142,43 @@ impl Run {
                 output::note(&format!("Resuming with {}", output::progress(&state.progress)));
             }
             session = Some(state.id);
-            self.answer_all(client, state).await
-        };
-        let outcome = runtime.block_on(async {
-            let interrupted = interruption()?;
-            tokio::select! {
-                biased;
-                () = interrupted => bail!(Failure::Interrupted),
-                outcome = work => outcome,
-            }
+            search.run(state).await
         });
-        runtime.shutdown_background();
-        let state = outcome.inspect_err(|_| match (session, &self.remote.server) {
-            (Some(id), Some(_)) => output::note(&format!("The answers so far are kept. Resume with --session {id}")),
-            (Some(_), None) => {
-                output::note("The answers so far are kept. The same command line resumes the run; --fresh starts over.")
-            }
-            (None, _) => {}
-        })?;
-
-        output::note(&output::progress(&state.progress));
-        state.warnings.iter().for_each(|warning| output::note(&output::warning(warning)));
-        output::print(
-            self.remote.json,
-            &client.get(&format!("{}/hypergraph", state.path()), &[])?,
-            output::hypergraph,
-        )?;
-        state.require_complete()
+        let state = outcome.inspect_err(|_| session.into_iter().for_each(|id| self.say_how_to_resume(id, deepens)))?;
+        search.report(&state, self.remote.json)
     }
 
-    /// Each answer is recorded as soon as its test ends.
-    async fn answer_all(&self, client: &Client, mut state: State) -> Result<State> {
-        let bar = output::progress_bar(None)?;
-        loop {
-            output::advance(&bar, &state);
-            state = call(client, |client| client.settled(state)).await?;
-            if state.status != Status::Running {
-                return Ok(state);
-            }
-            let tests = stream::iter(std::mem::take(&mut state.queries))
-                .map(async |query| anyhow::Ok((query.id, self.command.test(&query.items).await?)));
-            let mut answers = std::pin::pin!(tests.buffer_unordered(self.jobs.into()));
-            while let Some(answer) = answers.next().await.transpose()? {
-                let path = state.path();
-                state = call(client, move |client| client.answer(&path, [answer])).await?;
-                output::advance(&bar, &state);
-            }
+    fn new_session(&self, given: Value, needs: &Needs) -> Result<Value> {
+        let depth = given["max_pool_size"].as_u64().map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap as usize));
+        let mut body = json!({"max_edge_size": depth, "batch_size": self.jobs});
+        overlay(&mut body, given);
+        body["items"] = needs.names().into();
+        if self.deterministic {
+            body["error_rates"] = json!({"false_positive": 0, "false_negative": 0});
         }
+        if let Some(bans) = body.get_mut("forbidden") {
+            *bans = needs.bans(&serde_json::from_value::<Vec<_>>(bans.take()).context("forbidden")?).into();
+        }
+        Ok(body)
+    }
+
+    fn say_how_to_resume(&self, id: Uuid, deepens: bool) {
+        let how = match self.remote.server {
+            Some(_) => format!("Resume with --session {id}{}", if deepens { " --deepen" } else { "" }),
+            None => "The same command line resumes the run; --fresh starts over.".into(),
+        };
+        output::note(&format!("The answers so far are kept. {how}"));
     }
 }
 
-/// Makes a request on another thread, so that Ctrl-C is heard meanwhile.
-async fn call<T: Send + 'static>(
-    client: &Client,
-    request: impl FnOnce(&Client) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let client = client.clone();
-    tokio::task::spawn_blocking(move || request(&client)).await?
+fn read_list(client: &Client, path: &Path, bytes: &[u8]) -> Result<Vec<String>> {
+    let items = import(client, "items", path, bytes, &[])?;
+    Ok(items.as_array().into_iter().flatten().filter_map(|item| Some(item["name"].as_str()?.into())).collect())
+}
+
+fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(unless_interrupted(work));
+    runtime.shutdown_background();
+    outcome
 }
