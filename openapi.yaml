@@ -67,7 +67,9 @@ paths:
       tags:
       - files
       summary: Read a reagent list
-      description: CSV, TSV, xlsx or one name a line, with or without source wells. Nothing is stored.
+      description: |-
+        CSV, TSV, xlsx, FASTA or one name a line, with or without source wells. Nothing is stored. Where the file can be
+        read in two ways, the 422 begins with the parameter that chooses.
       operationId: import_items
       parameters:
       - name: sheet
@@ -76,9 +78,31 @@ paths:
         required: false
         schema:
           type: string
+      - name: format
+        in: query
+        description: How to read a text file, where its content leaves that open. With `lines`, each line is one name.
+        required: false
+        schema:
+          type: string
+          enum:
+          - lines
+          - table
+          - fasta
+      - name: header
+        in: query
+        description: The line of the headings, or `none`.
+        required: false
+        schema:
+          type: string
       - name: column
         in: query
-        description: The heading of the column of names, if it is not one of the usual ones.
+        description: The column of names, by its heading or its number from 1.
+        required: false
+        schema:
+          type: string
+      - name: wells
+        in: query
+        description: The column of source wells, by its heading or number, or `none`.
         required: false
         schema:
           type: string
@@ -119,9 +143,16 @@ paths:
       tags:
       - files
       summary: Read a table of earlier experiments
-      description: A row each, with a column `answer` and either a 0/1 column for every item or cells of names. Nothing is stored.
+      description: A row or a column each, with an `answer` and either a 0/1 mark for every item or cells of names. Nothing is stored.
       operationId: import_observations
       parameters:
+      - name: session
+        in: query
+        description: The session whose names the table is read against. Without names, they are told from other text by their looks.
+        required: false
+        schema:
+          type: string
+          format: uuid
       - name: sheet
         in: query
         description: The workbook's sheet, if several could hold the table.
@@ -130,9 +161,13 @@ paths:
           type: string
       - name: separator
         in: query
-        description: |-
-          What stands between the names in one cell. By default the first that occurs of `";"`, `"|"`, `" + "`, `" & "`,
-          `", "`, `"+"` and `","`.
+        description: What stands between the names in one cell, if it is none of `; | + & , /`.
+        required: false
+        schema:
+          type: string
+      - name: ignore
+        in: query
+        description: Headings to leave out, between commas.
         required: false
         schema:
           type: string
@@ -142,6 +177,70 @@ paths:
             schema:
               type: string
               format: binary
+        required: true
+      responses:
+        '200':
+          description: The table's experiments
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedObservations'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /imports/observations/with-items:
+    post:
+      tags:
+      - files
+      summary: Read earlier experiments for a new session
+      description: As `/imports/observations`, against the `items` of a session that does not exist yet.
+      operationId: import_observations_with_items
+      parameters:
+      - name: session
+        in: query
+        description: The session whose names the table is read against. Without names, they are told from other text by their looks.
+        required: false
+        schema:
+          type: string
+          format: uuid
+      - name: sheet
+        in: query
+        description: The workbook's sheet, if several could hold the table.
+        required: false
+        schema:
+          type: string
+      - name: separator
+        in: query
+        description: What stands between the names in one cell, if it is none of `; | + & , /`.
+        required: false
+        schema:
+          type: string
+      - name: ignore
+        in: query
+        description: Headings to leave out, between commas.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TableWithItems'
         required: true
       responses:
         '200':
@@ -1695,8 +1794,8 @@ paths:
       summary: Upload a round's results
       description: |-
         The body is a reader export, a list of wells or a filled-in worklist. An unknown word is recorded as "failed", and
-        a blank leaves its query unanswered. If a control fails, the raw values are logged, no answer counts, and the reply
-        is a 422 with the reason. A file that went to another round, or names another plate, is a 409.
+        a blank leaves its query unanswered. A failed check refuses the file, with a 409 if it seems to belong elsewhere,
+        and the problem then has the report as `upload`. If only a control fails, the raw values are logged all the same.
       operationId: upload_results
       parameters:
       - name: id
@@ -1714,14 +1813,20 @@ paths:
           minimum: 0
       - name: threshold
         in: query
-        description: The value that parts yes from no. Needed, with `yes`, for any number but 0 and 1.
+        description: |-
+          The value that parts yes from no, or `auto` for the suggested one, which is what a dry run takes by default.
+          Needed for any number but 0 and 1.
         required: false
         schema:
-          type: number
-          format: double
+          oneOf:
+          - type: number
+            format: double
+          - type: string
+            enum:
+            - auto
       - name: yes
         in: query
-        description: The side of the threshold on which a value is a yes. An overflow is above every threshold.
+        description: The side of the threshold on which a value is a yes. With `auto`, controls or a scale of cycles can tell.
         required: false
         schema:
           type: string
@@ -1729,9 +1834,17 @@ paths:
           enum:
           - above
           - below
+      - name: margin
+        in: query
+        description: A no that is nearer than this to the threshold is tested again. By default it follows from the negatives.
+        required: false
+        schema:
+          type: number
+          format: double
+          minimum: 0
       - name: grid
         in: query
-        description: Which grid to read, by label or by number from 1, if the file has several.
+        description: Which grid to read, by label or by number from 1, if the file has several. `1,2` takes two as replicates.
         required: false
         schema:
           type: string
@@ -1744,6 +1857,18 @@ paths:
           enum:
           - point
           - comma
+      - name: leave_out
+        in: query
+        description: Wells or query ids, between commas, to record as failed whatever they read.
+        required: false
+        schema:
+          type: string
+      - name: filename
+        in: query
+        description: The file's name, which may hold a plate's label.
+        required: false
+        schema:
+          type: string
       - name: dry_run
         in: query
         description: Shows what would be recorded, and records nothing.
@@ -1756,9 +1881,15 @@ paths:
         required: false
         schema:
           type: boolean
+      - name: override
+        in: query
+        description: Checks to override, between commas. For operators; needs `reason`.
+        required: false
+        schema:
+          type: string
       - name: force
         in: query
-        description: Records the results although a control failed or the file names another plate. For operators; needs `reason`.
+        description: Overrides every check.
         required: false
         schema:
           type: boolean
@@ -2225,6 +2356,45 @@ components:
           - 'null'
           minimum: 1
       additionalProperties: false
+    ChangedAnswer:
+      type: object
+      description: A yes or no that the file would replace.
+      required:
+      - query_id
+      - well
+      - from
+      - to
+      properties:
+        query_id:
+          $ref: '#/components/schemas/u32'
+        well:
+          oneOf:
+          - $ref: '#/components/schemas/Well'
+          - type: 'null'
+        from:
+          $ref: '#/components/schemas/Answer'
+        to:
+          $ref: '#/components/schemas/Answer'
+    CheckVerdict:
+      type: object
+      required:
+      - check
+      - passed
+      - overridden
+      - detail
+      properties:
+        check:
+          $ref: '#/components/schemas/UploadCheck'
+        passed:
+          type: boolean
+        overridden:
+          type: boolean
+          description: It failed, and `override` or `force` names it.
+        detail:
+          type:
+          - string
+          - 'null'
+          description: What it found wrong.
     Citations:
       type: object
       required:
@@ -2377,6 +2547,12 @@ components:
         enum:
         - any
       description: 'How deep to search. It is not a promise: larger edges may exist.'
+    Direction:
+      type: string
+      description: The side of the threshold on which a value is a yes.
+      enum:
+      - above
+      - below
     Drawing:
       type: object
       required:
@@ -2720,14 +2896,19 @@ components:
       type: object
       required:
       - label
+      - cycles
       - wells
       - unreadable
       properties:
         label:
           type: string
           description: Unique in the file.
+        cycles:
+          type: boolean
+          description: Whether the values are the cycles of a qPCR, where a yes is below the threshold.
         wells:
           type: object
+          description: Replicates show as their mean.
           additionalProperties:
             $ref: '#/components/schemas/WellValue'
           propertyNames:
@@ -2758,6 +2939,7 @@ components:
       type: object
       required:
       - items
+      - columns
       - notes
       properties:
         items:
@@ -2765,6 +2947,11 @@ components:
           items:
             $ref: '#/components/schemas/ImportedItem'
           description: As the `items` of a new session.
+        columns:
+          type: array
+          items:
+            type: string
+          description: The heading or first cell of each of a table's columns, to choose from.
         notes:
           type: array
           items:
@@ -2790,11 +2977,17 @@ components:
       type: object
       required:
       - grids
+      - notes
       properties:
         grids:
           type: array
           items:
             $ref: '#/components/schemas/ImportedGrid'
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was left out.
     IssuedToken:
       allOf:
       - $ref: '#/components/schemas/Token'
@@ -3949,7 +4142,10 @@ components:
       - query_id
       - well
       - raw
+      - reading
       - answer
+      - near
+      - left_out
       properties:
         query_id:
           $ref: '#/components/schemas/u32'
@@ -3959,8 +4155,21 @@ components:
           - type: 'null'
         raw:
           type: string
+          description: Replicates have semicolons between them.
+        reading:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The number, or the mean of replicates.
         answer:
           $ref: '#/components/schemas/Answer'
+        near:
+          type: boolean
+          description: It is too near the threshold, or its replicates disagree. So it counts as failed, and is tested again.
+        left_out:
+          type: boolean
+          description: '`leave_out` names it.'
     ReadControl:
       type: object
       required:
@@ -4051,10 +4260,25 @@ components:
       type: object
       description: What a file says about a round.
       required:
+      - threshold
+      - suggestion
       - answers
       - unanswered
+      - kept_failed
+      - changed
       - controls
+      - strays
       properties:
+        threshold:
+          oneOf:
+          - $ref: '#/components/schemas/Threshold'
+            description: As it was applied.
+          - type: 'null'
+        suggestion:
+          oneOf:
+          - $ref: '#/components/schemas/Suggestion'
+            description: What `threshold=auto` takes.
+          - type: 'null'
         answers:
           type: array
           items:
@@ -4064,10 +4288,25 @@ components:
           items:
             $ref: '#/components/schemas/u32'
           description: The round's queries for which the file has no value. They stay as they are.
+        kept_failed:
+          type: array
+          items:
+            $ref: '#/components/schemas/u32'
+          description: Those that a person marked as failed. They stay so.
+        changed:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChangedAnswer'
+          description: The answers that differ from those that stand. They need `replace`.
         controls:
           type: array
           items:
             $ref: '#/components/schemas/ReadControl'
+        strays:
+          type: array
+          items:
+            $ref: '#/components/schemas/Well'
+          description: Wells that the round left empty, and that read yes.
     Role:
       type: string
       description: Each role may do all that those before it may.
@@ -4379,6 +4618,25 @@ components:
       - algorithm_5
       - paper
       - levelwise
+    Suggestion:
+      type: object
+      required:
+      - value
+      - yes
+      - clear
+      - detail
+      properties:
+        value:
+          type: number
+          format: double
+        yes:
+          $ref: '#/components/schemas/Direction'
+        clear:
+          type: boolean
+          description: Whether the plate shows that the threshold is right.
+        detail:
+          type: string
+          description: What it rests on, or what is missing.
     Summary:
       type: object
       description: What a list shows of a session.
@@ -4411,6 +4669,36 @@ components:
         probability:
           type: number
           format: double
+    TableWithItems:
+      type: object
+      required:
+      - items
+      - file
+      properties:
+        items:
+          $ref: '#/components/schemas/ItemList'
+        file:
+          type: string
+          description: The table's file, in base64.
+          contentEncoding: base64
+      additionalProperties: false
+    Threshold:
+      type: object
+      required:
+      - value
+      - yes
+      - margin
+      properties:
+        value:
+          type: number
+          format: double
+          description: A yes lies beyond it.
+        yes:
+          $ref: '#/components/schemas/Direction'
+        margin:
+          type: number
+          format: double
+          description: A well that falls short of the threshold by less than this is tested again.
     Token:
       type: object
       description: A token, without its secret.
@@ -4472,6 +4760,16 @@ components:
           items:
             $ref: '#/components/schemas/Pool'
           description: The sets whose pools keep failing.
+    UploadCheck:
+      type: string
+      enum:
+      - label
+      - repeat
+      - empty_wells
+      - unreadable
+      - signal
+      - direction
+      - controls
     UploadReport:
       allOf:
       - $ref: '#/components/schemas/Results'
@@ -4481,6 +4779,8 @@ components:
         - grid
         - recorded
         - held_back
+        - checks
+        - notes
         properties:
           round:
             type: integer
@@ -4496,7 +4796,16 @@ components:
             type:
             - string
             - 'null'
-            description: In a dry run, the failed controls for which the results would be held back.
+            description: The failed controls for which the results are held back.
+          checks:
+            type: array
+            items:
+              $ref: '#/components/schemas/CheckVerdict'
+          notes:
+            type: array
+            items:
+              type: string
+            description: What was left out, assumed or changed.
     UploadedFile:
       type: object
       required:
@@ -4567,9 +4876,10 @@ components:
       - type: string
         enum:
         - over
+        - none
       - type: boolean
       - type: 'null'
-      description: A number, an overflow, a yes or no in words, or null for a blank or unreadable well.
+      description: A number, an overflow, no amplification, a yes or no, or null for a blank or unreadable well.
     Withdrawal:
       type: object
       properties:

@@ -1,20 +1,79 @@
-//! `worklist`, `upload`, `export` and `import`.
+//! `worklist`, `upload`, `export` and `import`, and the files that `create` reads.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use itertools::Itertools;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::client::{Client, word};
 use super::exit::Failure;
 use super::output;
 use super::remote::{Remote, Target};
+use super::settings::import;
 use crate::formats::readings::DecimalMark;
-use crate::formats::results::Direction;
+use crate::formats::reagents;
+use crate::formats::results::checks::Check;
+use crate::formats::results::{Direction, Line};
 use crate::formats::worklist::Format;
 use crate::session::Answer;
+
+/// How to read the files of a new session.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Files")]
+pub struct Tables {
+    /// How to read the list, where its content leaves that open
+    #[arg(long)]
+    format: Option<reagents::Format>,
+
+    /// The workbook's sheet that holds the list
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+
+    /// The line of the list's headings, or "none"
+    #[arg(long, value_name = "LINE")]
+    header: Option<String>,
+
+    /// The column of names, by heading or number
+    #[arg(long)]
+    column: Option<String>,
+
+    /// The column of source wells, by heading or number, or "none"
+    #[arg(long, value_name = "COLUMN")]
+    wells: Option<String>,
+
+    /// A table of earlier experiments
+    #[arg(long, value_name = "FILE")]
+    observations: Option<PathBuf>,
+
+    /// What stands between the names in one cell of that table
+    #[arg(long, value_name = "TEXT", requires = "observations")]
+    separator: Option<String>,
+
+    /// Headings of that table to leave out, separated by commas
+    #[arg(long, value_name = "HEADINGS", requires = "observations")]
+    ignore: Option<String>,
+}
+
+impl Tables {
+    /// Gives the settings in `body` their `items`, and any `observations`.
+    pub fn read_into(self, body: &mut Value, client: &Client, list: &Path) -> Result<()> {
+        let Self { format, sheet, header, column, wells, observations, separator, ignore } = self;
+        let format = format.as_ref().and_then(word);
+        let options = [("format", format), ("sheet", sheet), ("header", header), ("column", column), ("wells", wells)];
+        body["items"] = import(client, "items", list, &output::read(list)?, &options)?;
+        if let Some(path) = &observations {
+            let request = json!({"items": body["items"], "file": BASE64_STANDARD.encode(output::read(path)?)});
+            let options = [("separator", separator), ("ignore", ignore)];
+            body["observations"] =
+                import(client, "observations/with-items", path, request.to_string().as_bytes(), &options)?;
+        }
+        Ok(())
+    }
+}
 
 /// The path of the given round, or else of the only one that awaits answers.
 fn round_path(client: &Client, session: &str, given: Option<u32>) -> Result<String> {
@@ -90,15 +149,23 @@ pub struct Upload {
     #[arg(long, short, help_heading = "Reading")]
     round: Option<u32>,
 
-    /// The value that parts yes from no
-    #[arg(long, short, requires = "yes", allow_negative_numbers = true, help_heading = "Reading")]
-    threshold: Option<f64>,
+    /// The value that parts yes from no, or "auto" for the suggested one, which a dry run shows
+    #[arg(long, short, allow_negative_numbers = true, help_heading = "Reading")]
+    threshold: Option<Line>,
 
     /// On which side of the threshold a value is a yes
-    #[arg(long, requires = "threshold", help_heading = "Reading")]
+    #[arg(long, help_heading = "Reading")]
     yes: Option<Direction>,
 
-    /// Which of the file's grids to read, by label or number
+    /// Test a no again if it is nearer than this to the threshold [default: from the plate]
+    #[arg(long, help_heading = "Reading")]
+    margin: Option<f64>,
+
+    /// Wells or query ids to record as failed, separated by commas
+    #[arg(long, value_name = "WELLS", help_heading = "Reading")]
+    leave_out: Option<String>,
+
+    /// Which of the file's grids to read, by label or number; replicates as 1,2
     #[arg(long, help_heading = "Reading")]
     grid: Option<String>,
 
@@ -114,7 +181,17 @@ pub struct Upload {
     #[arg(long, requires_all = ["reason", "round"], help_heading = "Recording")]
     replace: bool,
 
-    /// Record the results although a control failed, or the file names another plate
+    /// Record the results although these checks fail
+    #[arg(
+        long = "override",
+        value_name = "CHECKS",
+        value_delimiter = ',',
+        requires = "reason",
+        help_heading = "Recording"
+    )]
+    overridden: Vec<Check>,
+
+    /// Override every check
     #[arg(long, requires = "reason", help_heading = "Recording")]
     force: bool,
 
@@ -132,6 +209,10 @@ impl Upload {
         let parameters = [
             ("threshold", self.threshold.map(|threshold| threshold.to_string())),
             ("yes", self.yes.as_ref().and_then(word)),
+            ("margin", self.margin.map(|margin| margin.to_string())),
+            ("leave_out", self.leave_out),
+            ("filename", self.file.file_name().map(|name| name.to_string_lossy().into_owned())),
+            ("override", (!self.overridden.is_empty()).then(|| self.overridden.iter().join(","))),
             ("grid", self.grid),
             ("decimal", self.decimal.as_ref().and_then(word)),
             ("dry_run", switch(self.dry_run)),
@@ -148,34 +229,32 @@ impl Upload {
     }
 }
 
+#[derive(Deserialize)]
+struct Outcome {
+    round: u32,
+    recorded: bool,
+    answers: Vec<Entry>,
+    unanswered: Vec<u32>,
+    notes: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    query_id: u32,
+    well: Option<String>,
+    raw: String,
+    answer: Answer,
+}
+
 fn describe_upload(reply: &Value) -> Result<Vec<String>> {
-    #[derive(Deserialize)]
-    struct Outcome {
-        round: u32,
-        recorded: bool,
-        answers: Vec<Entry>,
-        unanswered: Vec<u32>,
-    }
-    #[derive(Deserialize)]
-    struct Entry {
-        query_id: u32,
-        well: Option<String>,
-        raw: String,
-        answer: Answer,
-    }
-    let Outcome { round, recorded, answers, unanswered } = Outcome::deserialize(&reply["upload"])?;
-    let line = |entry: &Entry| {
-        format!(
-            "{:>6}  {:4}  {:6}  {}",
-            entry.query_id,
-            entry.well.as_deref().unwrap_or_default(),
-            entry.answer.to_string(),
-            entry.raw
-        )
+    let Outcome { round, recorded, answers, unanswered, notes } = Outcome::deserialize(&reply["upload"])?;
+    let line = |Entry { query_id, well, raw, answer }: &Entry| {
+        format!("{query_id:>6}  {:4}  {:6}  {raw}", well.as_deref().unwrap_or_default(), answer.to_string())
     };
     let [yes, no, failed] = [Answer::Yes, Answer::No, Answer::Failed]
         .map(|answer| answers.iter().filter(|entry| entry.answer == answer).count());
     let tally = format!("round {round}: {yes} yes, {no} no, {failed} failed, {} without a value", unanswered.len());
+    notes.iter().for_each(|note| output::note(note));
     Ok(match recorded {
         true => [format!("Recorded for {tally}")].into_iter().chain(output::state(reply)?).collect(),
         false => answers.iter().map(line).chain([format!("Would record for {tally}")]).collect(),

@@ -8,34 +8,21 @@ use serde_json::{Value, json};
 
 use super::client::word;
 use super::exit::Failure;
+use super::files::Tables;
 use super::output;
 use super::remote::{Remote, Target};
-use super::settings::{Settings, import, overlay};
+use super::settings::{Settings, overlay};
 use super::state::State;
 use crate::formats::export::Format;
 use crate::session::Progress;
 
 #[derive(clap::Args)]
 pub struct Create {
-    /// The reagent list: CSV, TSV, xlsx or one name a line; - reads standard input
+    /// The reagent list: CSV, TSV, xlsx, FASTA or one name a line; - reads standard input
     file: PathBuf,
 
-    /// The workbook's sheet that holds the list
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-
-    /// The heading of the column of names
-    #[arg(long, value_name = "HEADING")]
-    column: Option<String>,
-
-    /// A table of earlier experiments
-    #[arg(long, value_name = "FILE")]
-    observations: Option<PathBuf>,
-
-    /// What stands between the names in one cell of that table
-    #[arg(long, value_name = "TEXT", requires = "observations")]
-    separator: Option<String>,
-
+    #[command(flatten)]
+    tables: Tables,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -75,17 +62,7 @@ impl Create {
             bail!(Failure::Usage("say how deep to search: --max-edge-size 2 finds single items and pairs".into()));
         }
         let client = self.remote.connect()?;
-        body["items"] = import(
-            &client,
-            "items",
-            &self.file,
-            &output::read(&self.file)?,
-            &[("sheet", self.sheet), ("column", self.column)],
-        )?;
-        if let Some(path) = &self.observations {
-            body["observations"] =
-                import(&client, "observations", path, &output::read(path)?, &[("separator", self.separator)])?;
-        }
+        self.tables.read_into(&mut body, &client, &self.file)?;
         let Plate { plate, blanks, positives, volume_nl, backfill } = self.plate;
         let plate = json!({
             "wells": plate,

@@ -114,5 +114,5 @@ pub fn import(client: &Client, kind: &str, path: &Path, file: &[u8], parameters:
     for note in reply["notes"].as_array().into_iter().flatten().filter_map(Value::as_str) {
         output::note(&format!("{}: {note}", path.display()));
     }
-    Ok(reply[kind].take())
+    Ok(reply[kind.split('/').next().unwrap_or(kind)].take())
 }

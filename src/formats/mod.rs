@@ -57,6 +57,11 @@ impl Error {
         Self::Invalid(format!("line {line}: {message}"))
     }
 
+    /// The file can be read in two ways, and `parameter` chooses.
+    fn ask(parameter: &str, question: impl std::fmt::Display) -> Self {
+        Self::Invalid(format!("{parameter}: {question}"))
+    }
+
     fn over(limit: usize, what: &str) -> Self {
         Self::TooLarge(format!("the file has more than {limit} {what}"))
     }

@@ -50,6 +50,20 @@ pub fn list(parts: impl IntoIterator<Item = String>) -> String {
     }
 }
 
+/// A note that names the lines that were left out, if there are any.
+pub fn left_out<'a>(why: &str, lines: impl IntoIterator<Item = (usize, &'a str)>) -> Option<String> {
+    let lines = list(lines.into_iter().map(|(line, text)| format!("line {line} {}", quote(text))));
+    (!lines.is_empty()).then(|| format!("left out {why}: {lines}"))
+}
+
+/// Whether the comma between two texts joins the locants of a chemical name, as in 2,4-D or N,N'-dimethylurea.
+pub fn joins_locants(before: &str, after: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || "'′".contains(c);
+    let rest = after.trim_start_matches(is_part);
+    let lengths = [before.len() - before.trim_end_matches(is_part).len(), after.len() - rest.len()];
+    lengths.iter().all(|length| (1..=4).contains(length)) && rest.starts_with(['-', ',', ')', ']'])
+}
+
 /// Collects rows as CSV with CRLF line ends.
 pub struct Csv(csv::Writer<Vec<u8>>);
 

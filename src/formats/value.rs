@@ -13,6 +13,8 @@ const YES: [&str; 14] =
 const NO: [&str; 11] = ["no", "n", "false", "neg", "negative", "nein", "non", "falsch", "faux", "falso", "nee"];
 /// As BioTek, Tecan, BMG and SoftMax write it.
 const OVERFLOW: [&str; 5] = ["ovrflw", "over", "overflow", "#sat", "saturated"];
+/// As QuantStudio, AriaMx and others write it.
+const NO_AMPLIFICATION: [&str; 6] = ["undetermined", "undet", "undet.", "no ct", "no cq", "no amp"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -20,6 +22,8 @@ pub enum Value {
     Number(f64),
     /// The detector overflowed: the strongest signal there is.
     Over,
+    /// Nothing amplified in a qPCR: the weakest signal there is.
+    Silent,
     /// A yes or no in words.
     Said(bool),
     Unknown,
@@ -72,13 +76,14 @@ pub fn is_ambiguous(cell: &str) -> bool {
 impl Value {
     /// A number that could be read in two ways is read with a decimal point, for want of its neighbours.
     pub fn of(cell: &str) -> Self {
-        let among = |words: &[&str]| cell.len() < 12 && words.contains(&cell.to_lowercase().as_str());
+        let among = |words: &[&str]| cell.len() < 16 && words.contains(&cell.to_lowercase().as_str());
         match numbers(cell) {
             _ if cell.is_empty() => Self::Blank,
             [Some(number), _] | [_, Some(number)] => Self::Number(number),
             _ if among(&YES) => Self::Said(true),
             _ if among(&NO) => Self::Said(false),
             _ if among(&OVERFLOW) => Self::Over,
+            _ if among(&NO_AMPLIFICATION) => Self::Silent,
             _ if cell.strip_prefix('>').is_some_and(|limit| numbers(limit.trim()) != [None; 2]) => Self::Over,
             _ => Self::Unknown,
         }
@@ -86,6 +91,10 @@ impl Value {
 
     pub fn is_result(self) -> bool {
         !matches!(self, Self::Blank | Self::Unknown)
+    }
+
+    pub fn number(self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(number) } else { None }
     }
 
     /// A yes or no in words, or as 1 or 0.
@@ -134,6 +143,17 @@ impl Numbers {
         Self { marks, has_plus }
     }
 
+    /// A count of cycles has no thousands, and each cycler has its own way to write that there is none.
+    pub fn cycles(cell: &str) -> Value {
+        let is_none = || ["nan", "n/a", "na", "-", "--", "---"].contains(&cell.to_lowercase().as_str());
+        match numbers(cell).into_iter().flatten().min_by(|one, other| one.abs().total_cmp(&other.abs())) {
+            Some(cycles) if cycles > 0.0 => Value::Number(cycles),
+            Some(_) => Value::Silent,
+            None if is_none() => Value::Silent,
+            None => Value::of(cell),
+        }
+    }
+
     pub fn read(&self, line: usize, cell: &str) -> Result<Value> {
         match numbers(cell) {
             [Some(point), Some(comma)] if point != comma => match self.marks[usize::from(cell.contains(','))] {
@@ -142,7 +162,7 @@ impl Numbers {
                 None => {
                     let cell = quote(cell);
                     let choice = format!("{cell} is {point} with `decimal` set to point, or {comma} with comma");
-                    Err(Error::at(line, choice + "; say which"))
+                    Err(Error::ask("decimal", format!("line {line}: {choice}; say which")))
                 }
             },
             _ if self.has_plus && matches!(cell, "-" | "−" | "–") => Ok(Value::Said(false)),

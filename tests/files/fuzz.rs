@@ -5,7 +5,8 @@
 use std::collections::HashSet;
 use std::io::{Cursor, Read};
 
-use hyperprobe::formats::readings::Value;
+use hyperprobe::formats::reagents::Format;
+use hyperprobe::formats::results::{Direction, Sample};
 use hyperprobe::formats::{observations, readings, reagents};
 use hyperprobe::session::PlateSize;
 use proptest::prelude::*;
@@ -47,6 +48,17 @@ const TOKENS: &[&str] = &[
     "item 1",
     "Label:",
     "OVER",
+    "Ct",
+    "Undetermined",
+    "Layout",
+    "Average",
+    "0:30",
+    "Reporter",
+    "(",
+    "+",
+    "B",
+    "# ",
+    "-0123abcd-R1",
     "1,234",
     "1e308",
     ",1,2\n",
@@ -74,6 +86,12 @@ fn texts() -> Vec<String> {
         table("Time|A1|A2\n0:00|1|2\n0:30|3|4"),
         table("plate|well|query|answer|item 1\np-0123abcd-R1|A1|1|yes|a\np-0123abcd-R1|A2|blank|0.5"),
         table("row|column|value\n1|2|3\nB|2|1,5"),
+        table(crate::makers::CYCLER),
+        table(crate::makers::CYCLES_AS_COLUMNS),
+        crate::makers::reads_under_one_header(),
+        table("|P1|P2\nB|1|0\nC|B+C|1\nanswer|1|0"),
+        table(">a b\nACGT\n>c\nAC"),
+        table("Shelf\n\nName\n2,4-D\niodine, I2"),
         table(crate::reagents::LIST),
         table(crate::observations::MATRIX),
     ];
@@ -96,18 +114,28 @@ fn edited(mut bytes: Vec<u8>, edits: &[Edit]) -> Vec<u8> {
 }
 
 fn check(file: &[u8]) {
-    if let Ok(list) = reagents::read(file, Default::default()) {
+    let chosen = reagents::Options { column: Some("2"), wells: Some("1"), header: Some("1"), ..Default::default() };
+    let formats = [None, Some(Format::Lines), Some(Format::Table), Some(Format::Fasta)];
+    let options = formats.map(|format| reagents::Options { format, ..Default::default() }).into_iter().chain([chosen]);
+    for list in options.filter_map(|options| reagents::read(file, options).ok()) {
         let names: HashSet<_> = list.reagents.iter().map(|reagent| &reagent.name).collect();
         assert!(names.len() == list.reagents.len() && names.iter().all(|name| !name.is_empty()));
     }
     if let Ok(table) = observations::read(file, Default::default()) {
         assert!(table.experiments.iter().all(|experiment| experiment.answer.result().is_some()));
     }
+    let names = ["2,4-D", "B", "C", "1", "é+", "a"].map(String::from);
+    if let Ok(table) = observations::read(file, observations::Options { names: Some(&names), ..Default::default() }) {
+        assert!(table.experiments.iter().flat_map(|experiment| &experiment.items).all(|item| names.contains(item)));
+    }
     for grid in readings::read(file, None).map_or(Vec::new(), |export| export.grids) {
-        let wells: Vec<_> = grid.readings.iter().filter_map(|reading| reading.well).collect();
-        assert_eq!(wells.iter().collect::<HashSet<_>>().len(), wells.len());
-        assert!(wells.iter().all(|&well| PlateSize::Wells1536.contains(well)));
-        assert!(grid.readings.iter().all(|read| !matches!(read.value, Value::Number(number) if !number.is_finite())));
+        assert!(
+            grid.readings.iter().filter_map(|reading| reading.well).all(|well| PlateSize::Wells1536.contains(well))
+        );
+        let queries: Vec<f64> = grid.readings.iter().filter_map(|reading| reading.value.number()).collect();
+        assert!(queries.iter().all(|number| number.is_finite()));
+        let suggestion = Sample { queries, ..Sample::default() }.suggest(Direction::Above);
+        assert!(suggestion.is_none_or(|suggestion| suggestion.value.is_finite()));
     }
 }
 

@@ -68,9 +68,9 @@ fn text_past_each_limit() {
     refused("items", "a".repeat((16 << 20) + 1), "16777216 bytes");
     refused("items", (0..=100_000).map(|item| format!("r{item}\n")).collect(), "100000 items");
     refused("items", "a\n".repeat(8_000_000), "rows");
-    refused("items", "\t".repeat(16_000_000), "bytes in one row");
-    refused("items", "\t".repeat(200_000), "columns");
-    refused("items", ("\t".repeat(100_000) + "a\n").repeat(160), "cells");
+    refused("plate", "\t".repeat(16_000_000), "bytes in one row");
+    refused("plate", "\t".repeat(200_000), "columns");
+    refused("plate", ("\t".repeat(100_000) + "a\n").repeat(160), "cells");
     refused("plate", format!("A1,A2\n{}", "1,2\n".repeat(3000)), "grids");
     let plate = crate::readings::plate(hyperprobe::session::PlateSize::Wells1536, |_| "7".into());
     refused("plate", crate::saved::text(&plate, b',').repeat(400), "values");

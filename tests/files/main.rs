@@ -4,13 +4,16 @@
 mod common;
 
 mod archive;
+mod checks;
 mod exports;
 mod fuzz;
 mod limits;
+mod makers;
 mod observations;
 mod readings;
 mod reagents;
 mod results;
 mod saved;
 mod study;
+mod thresholds;
 mod worklists;

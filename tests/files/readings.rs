@@ -8,22 +8,22 @@ use serde_json::json;
 use crate::common::Server;
 use crate::saved::{Table, assert_refused, table, text, variants, workbook};
 
-type Values = BTreeMap<String, Value>;
+pub type Values = BTreeMap<String, Value>;
 
 fn values(grid: &Grid) -> Values {
     let filled = grid.readings.iter().filter(|reading| reading.value != Value::Blank);
     filled.map(|reading| (reading.well.unwrap().to_string(), reading.value)).collect()
 }
 
-fn read(file: impl AsRef<[u8]>) -> Result<Vec<Values>> {
+pub fn read(file: impl AsRef<[u8]>) -> Result<Vec<Values>> {
     Ok(readings::read(file.as_ref(), None)?.grids.iter().map(values).collect())
 }
 
-fn labels(file: impl AsRef<[u8]>) -> Vec<String> {
+pub fn labels(file: impl AsRef<[u8]>) -> Vec<String> {
     readings::read(file.as_ref(), None).unwrap().grids.into_iter().map(|grid| grid.label).collect()
 }
 
-fn numbers(pairs: &[(&str, f64)]) -> Values {
+pub fn numbers(pairs: &[(&str, f64)]) -> Values {
     pairs.iter().map(|&(well, number)| (well.into(), Value::Number(number))).collect()
 }
 
@@ -32,7 +32,7 @@ fn signal(well: Well) -> f64 {
     f64::from(well.row) + f64::from(well.column + 1) / 64.0
 }
 
-fn whole(size: PlateSize) -> Values {
+pub fn whole(size: PlateSize) -> Values {
     size.wells().map(|well| (well.to_string(), Value::Number(signal(well)))).collect()
 }
 
@@ -46,11 +46,11 @@ pub fn plate(size: PlateSize, cell: impl Fn(Well) -> String) -> Table {
     [header].into_iter().chain((0..size.rows()).map(line)).collect()
 }
 
-fn signals(size: PlateSize) -> Table {
+pub fn signals(size: PlateSize) -> Table {
     plate(size, |well| signal(well).to_string())
 }
 
-fn without_letters(table: &Table) -> Table {
+pub fn without_letters(table: &Table) -> Table {
     table.iter().map(|row| [&[String::new()], &row[1..]].concat()).collect()
 }
 
@@ -190,8 +190,9 @@ fn several_grids_are_labelled_and_need_a_choice() {
     let export = readings::read(stacked.as_bytes(), None).unwrap();
     assert_refused(export.grid(None), "1 \"Blue\", 2 \"Red\"");
     assert_refused(export.grid(Some("0")), "choose one");
-    assert_eq!(export.grid(Some("red")), Ok(&export.grids[1]));
-    assert_eq!(export.grid(Some("2")), Ok(&export.grids[1]));
+    assert_eq!(*export.grid(Some("red")).unwrap(), export.grids[1]);
+    assert_eq!(*export.grid(Some("2")).unwrap(), export.grids[1]);
+    assert_eq!(export.grid(Some("1,2")).unwrap().readings.len(), 4);
 
     let interleaved = "Results\n,1,2\nA,1,2,450\n,3,4,600\nB,5,6,450\n,7,8,600\n";
     assert_eq!(labels(interleaved), ["Results, 450", "Results, 600"]);
@@ -209,7 +210,6 @@ fn a_bad_row_is_named_by_its_line() {
     assert_refused(read("well,value\nA1,1\nA0,2\nA3,3\n"), "line 3: \"A0\" is not a well");
     assert_refused(read("well,value\nZZ9,1\nA2,2\n"), "line 2: \"ZZ9\" is not a well");
     assert_refused(read("well,value\nA1,1\n\nA99,2\n"), "line 4: \"A99\" is not a well");
-    assert_refused(read("well,value\nA1,1\na01,2\n"), "line 3: well A1 is on line 2 too");
     assert_refused(read("well,value\nA1,0,5\n"), "line 2: 3 cells stand under 2 headings");
     assert_refused(read(",1,two,3,4\nA,5,6,7,8\n"), "line 1: \"two\" is not a column number");
     assert_refused(read(",1,2\nA,1,2\nA,3,4\n"), "line 3: row A stands twice");
@@ -221,5 +221,8 @@ fn a_bad_row_is_named_by_its_line() {
 fn the_route_shows_overflows_blanks_and_unknown_words() {
     let reply = Server::start().upload("/imports/plate", "Raw\n,1,2,3,4\nA,0.12,,OVER,MISSED\n").ok();
     let wells = json!({"A1": 0.12, "A2": null, "A3": "over", "A4": null});
-    assert_eq!(reply, json!({"grids": [{"label": "Raw", "wells": wells, "unreadable": {"A4": "MISSED"}}]}));
+    assert_eq!(
+        reply,
+        json!({"grids": [{"label": "Raw", "cycles": false, "wells": wells, "unreadable": {"A4": "MISSED"}}], "notes": []})
+    );
 }

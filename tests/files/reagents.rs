@@ -1,5 +1,5 @@
 use hyperprobe::formats::Result;
-use hyperprobe::formats::reagents::{self, Options};
+use hyperprobe::formats::reagents::{self, Format, Options};
 
 use crate::saved::{assert_refused, table, variants, workbook};
 
@@ -17,6 +17,14 @@ fn read_with(file: impl AsRef<[u8]>, options: Options<'_>) -> Result<Vec<String>
 
 fn read(file: impl AsRef<[u8]>) -> Result<Vec<String>> {
     read_with(file, Options::default())
+}
+
+fn column(column: &str) -> Options<'_> {
+    Options { column: Some(column), ..Options::default() }
+}
+
+fn notes(file: &str) -> String {
+    reagents::read(file.as_bytes(), Options::default()).unwrap().notes.join("\n")
 }
 
 #[test]
@@ -65,7 +73,7 @@ fn a_title_without_a_header_is_pointed_out() {
     let notes = reagents::read(b"Shelf 3\n\nHCl\nbleach\n", Options::default()).unwrap().notes;
     assert!(notes[0].contains("\"Shelf 3\" was read as a name"), "{notes:?}");
     assert_eq!(read("Reagents\n\nName\nHCl\n").unwrap(), ["HCl"]);
-    assert_refused(read("Shelf 3\nHCl,A1\nbleach,A2\n"), "line 1: is this a title or a name?");
+    assert_refused(read("Shelf 3\nHCl,A1\nbleach,A2\n"), "header: is line 1 a title or a name?");
 }
 
 #[test]
@@ -91,15 +99,15 @@ fn a_bad_row_is_named_by_its_line() {
 #[test]
 fn an_unknown_column_or_sheet_needs_a_choice() {
     let unknown = "Stoff;Menge\nHCl;2\nNaOH;3\n";
-    assert_refused(read(unknown), "which column holds the names?");
-    assert_eq!(read_with(unknown, Options { column: Some("stoff"), sheet: None }).unwrap(), ["HCl", "NaOH"]);
-    assert_refused(read("Stoff,Menge,Well\nHCl,2,A1\n"), "\"Stoff\", \"Menge\"");
+    assert_refused(read(unknown), "column: which holds the names?");
+    assert_eq!(read_with(unknown, column("stoff")).unwrap(), ["HCl", "NaOH"]);
+    assert_refused(read("Stoff,Menge,Well\nHCl,2,A1\n"), "column 1 \"Stoff\", column 2 \"Menge\"");
 
     let (acids, bases) = (table("name\nHCl"), table("name\nNaOH"));
     assert_eq!(read(workbook(&[("Notes", &table("Keep cold")), ("Acids", &acids)])).unwrap(), ["HCl"]);
     let both = workbook(&[("Acids", &acids), ("Bases", &bases)]);
     assert_refused(read(&both), "\"Acids\", \"Bases\"");
-    assert_eq!(read_with(&both, Options { sheet: Some("bases"), column: None }).unwrap(), ["NaOH"]);
+    assert_eq!(read_with(&both, Options { sheet: Some("bases"), ..Options::default() }).unwrap(), ["NaOH"]);
 }
 
 #[test]
@@ -109,4 +117,78 @@ fn what_is_no_list_is_refused() {
     assert_refused(read(b"\x89PNG\r\n\x1a\n\0\0\0"), "neither xlsx nor text");
     assert_refused(read(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "Excel 97");
     assert_refused(read(b"PK\x03\x04 and no more"), "no readable xlsx");
+}
+
+#[test]
+fn a_pasted_column_is_one_name_a_line() {
+    let numbered: Vec<String> = (1..=30).map(|number| format!("Chemical ({number})")).collect();
+    for names in [
+        vec!["KBr", "bromine, Br2", "iodine, I2", "glycine", "urea"],
+        vec!["KBr", "glycine", "Methanol, Reagent", "urea"],
+        vec!["KBr", "Reagent, Tollens", "urea", "glycine"],
+        vec!["KBr", "glycine", "Reagent (Tollens)", "urea"],
+        vec!["Nitrogen, N2", "KBr", "urea", "Total RNA"],
+        vec!["\"Green\" solvent", "5\" tube", "KBr; dry", "urea"],
+        numbered.iter().map(String::as_str).collect(),
+    ] {
+        assert_eq!(read(names.join("\n")).unwrap(), names);
+    }
+}
+
+#[test]
+fn lines_that_could_be_a_table_ask() {
+    let lines = Options { format: Some(Format::Lines), ..Options::default() };
+    for names in [["Oxygen, O2", "Nitrogen, N2"], ["Methanol, dry", "Urea, pure"]] {
+        assert_refused(read(names.join("\n")), "format: line 1");
+        assert_eq!(read_with(names.join("\n"), lines).unwrap(), names);
+    }
+    let table = Options { format: Some(Format::Table), ..Options::default() };
+    assert_eq!(read_with("urea, O2\nKBr, N2", table).unwrap(), ["urea@O2", "KBr@N2"]);
+    assert_refused(read("1,urea\n2,KBr\n"), "column: which");
+    assert_eq!(read_with("name\n# 1\n\"a\",\n>b", lines).unwrap(), ["name", "# 1", "\"a\",", ">b"]);
+}
+
+#[test]
+fn no_line_is_dropped_in_silence() {
+    let notes = notes("Shelf 3\n\nname,grams\n# dry ones\nKBr,2\nTotal,2\n");
+    for line in ["line 1 \"Shelf 3\"", "line 4 \"# dry ones\"", "line 6 \"Total\"", "column 2 \"grams\""] {
+        assert!(notes.contains(line), "{notes}");
+    }
+    let file = "KBr\nurea\nReagent\nglycine\n";
+    assert_refused(read(file), "header: is \"Reagent\" on line 3 a heading or a name?");
+    let header = |header| read_with(file, Options { header: Some(header), ..Options::default() }).unwrap();
+    assert_eq!((header("3").len(), header("none").len()), (1, 4));
+    assert_refused(read("KBr,Technical,5 g\nurea,Reagent,1 kg\nglycine,Food,1 g\n"), "column: which");
+}
+
+#[test]
+fn fasta_gives_its_names() {
+    assert_eq!(read(">fwd_1 pool 1\nACGT\nTTGA\n\n>rev_1\nacgn\n").unwrap(), ["fwd_1", "rev_1"]);
+    assert_eq!(read(">primer 1\r\nACGT\r\n>primer 2\r\nACGA\r\n").unwrap(), ["primer 1", "primer 2"]);
+    assert_refused(read(">99% ethanol\nurea\nglycine\n"), "format: the list begins with");
+}
+
+#[test]
+fn an_unknown_heading_is_never_a_reagent() {
+    let file = "clone_id,clone_sequence\n1,MKTAYIAK\n2,GSHMLEDP\n";
+    assert_refused(read(file), "column: which");
+    for choice in ["clone_sequence", "2"] {
+        assert_eq!(read_with(file, column(choice)).unwrap(), ["MKTAYIAK", "GSHMLEDP"]);
+    }
+    assert_eq!(read_with("chr1\t10\t34\tfwd\nchr1\t90\t114\trev\n", column("4")).unwrap(), ["fwd", "rev"]);
+    assert_refused(read_with("Strain,Source\nK-12,freezer\nBL21,shelf\n", column("1")), "header: is \"Strain\"");
+    assert_refused(read("Epitope\nMKTAYIAK\nGSHMLEDP\nYPYDVPDY\n"), "header: is \"Epitope\"");
+    assert_eq!(read("Strain name\nK-12\nBL21\n").unwrap(), ["K-12", "BL21"]);
+    assert_refused(read("Gene,Primer\nlacZ,fwd\nrecA,rev\n"), "column: which");
+    assert_eq!(read("Item,Reagent\n1,KBr\n2,urea\n").unwrap(), ["KBr", "urea"]);
+}
+
+#[test]
+fn the_column_of_wells_can_be_chosen_or_refused() {
+    let wells = |wells| read_with("name,well,slot\nKBr,A1,C3\nurea,A1,C4\n", Options { wells, ..Options::default() });
+    assert_refused(wells(None), "`wells=none`");
+    assert_eq!(wells(Some("none")).unwrap(), ["KBr", "urea"]);
+    assert_eq!(wells(Some("slot")).unwrap(), ["KBr@C3", "urea@C4"]);
+    assert_eq!(wells(Some("3")).unwrap(), ["KBr@C3", "urea@C4"]);
+    assert_eq!(read_with("Peptide,Position\nMKTA,12\nGSHM,12\n", column("Peptide")).unwrap(), ["MKTA", "GSHM"]);
 }

@@ -2,8 +2,14 @@
 //!
 //! There is no parser for any maker. One scan finds whatever has the shape of a plate or of a list of wells.
 
+mod across;
 mod list;
 mod plate;
+mod scan;
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
 
 use super::table::{self, Row, Sheet};
 use super::text::{self, quote, shorten};
@@ -13,12 +19,11 @@ use super::worklist::PlateName;
 use super::{Error, Result};
 use crate::evidence::QueryId;
 use crate::session::Well;
+use scan::{Candidate, Found, Kind, MAX_TEXT, label};
 
-/// Enough for a kinetic run of 300 reads on 1,536 wells.
-const MAX_READINGS: usize = 500_000;
-const MAX_GRIDS: usize = 2000;
-/// Of a label, and of the raw text that the log keeps.
-const MAX_TEXT: usize = 60;
+const MAX_NOTES: usize = 20;
+/// No qPCR runs longer, so larger values are something else.
+const MAX_CYCLES: f64 = 100.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
@@ -37,153 +42,137 @@ impl Reading {
     }
 }
 
-/// One value for each well.
+/// One kind of value. Several readings of a well or query are replicates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
     /// Unique in its file.
     pub label: String,
+    /// Whether the values are the cycles of a qPCR, where less is more.
+    pub cycles: bool,
     pub readings: Vec<Reading>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Export {
     pub grids: Vec<Grid>,
+    /// What was left out.
+    pub notes: Vec<String>,
     /// The destination plates of our worklists that the file mentions.
-    plates: Vec<PlateName>,
+    pub plates: Vec<PlateName>,
 }
 
 impl Export {
-    /// Refuses a file that mentions some of our plates, but not `expected`.
-    pub fn check_plate(&self, expected: &PlateName) -> Result<()> {
-        match self.plates.first() {
-            Some(other) if !self.plates.contains(expected) => Err(Error::Mismatch(format!(
-                "the file is about plate {other}, and this round is plate {expected}; if it is the right file all \
-                 the same, upload it with `force` and a reason"
-            ))),
-            _ => Ok(()),
-        }
-    }
-
-    /// `wanted` is a label, or a number from 1.
-    pub fn grid(&self, wanted: Option<&str>) -> Result<&Grid> {
-        let found = match wanted.map(str::trim) {
-            None => self.grids.first().filter(|_| self.grids.len() == 1),
-            Some(wanted) => (self.grids.iter().find(|grid| grid.label.to_lowercase() == wanted.to_lowercase()))
-                .or_else(|| self.grids.get(wanted.parse::<usize>().ok()?.checked_sub(1)?)),
+    /// `wanted` is a label or a number from 1, or the numbers of replicates between commas.
+    pub fn grid(&self, wanted: Option<&str>) -> Result<Cow<'_, Grid>> {
+        let numbered = |number: &str| self.grids.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?);
+        let chosen: Option<Vec<&Grid>> = match wanted.map(|wanted| wanted.trim().to_lowercase()) {
+            None => self.grids.iter().exactly_one().ok().map(|only| vec![only]),
+            Some(wanted) => match self.grids.iter().find(|grid| grid.label.to_lowercase() == wanted) {
+                Some(grid) => Some(vec![grid]),
+                None => wanted.split(',').map(numbered).collect(),
+            },
         };
-        found.ok_or_else(|| {
-            let labels = text::list((1..).zip(&self.grids).map(|(number, grid)| format!("{number} {:?}", grid.label)));
-            Error::invalid(format!("grid: choose one of the file's grids by number or label: {labels}"))
-        })
+        match chosen.as_deref() {
+            Some(&[grid]) => Ok(Cow::Borrowed(grid)),
+            Some(grids) if grids.iter().map(|grid| &grid.label).all_unique() => Ok(Cow::Owned(Grid {
+                label: text::list(grids.iter().map(|grid| grid.label.clone())),
+                cycles: grids.iter().all(|grid| grid.cycles),
+                readings: grids.iter().flat_map(|grid| grid.readings.iter().cloned()).collect(),
+            })),
+            _ => {
+                let labels = (1..).zip(&self.grids).map(|(number, grid)| format!("{number} {:?}", grid.label));
+                let question = "choose one of the file's grids by number or label, or replicates as 1,2";
+                Err(Error::ask("grid", format!("{question}: {}", text::list(labels))))
+            }
+        }
     }
 }
 
 pub fn read(bytes: &[u8], decimal: Option<DecimalMark>) -> Result<Export> {
-    let sheets = table::read(bytes, |row| plate::recognises(row) || list::recognises(row))?;
-    let (mut grids, mut found) = (Vec::new(), Found::default());
-    for sheet in &sheets {
-        scan(sheet, &mut found)?;
-        for mut grid in found.grids.drain(..) {
-            let cells = grid.readings.iter().map(|reading| reading.raw.as_str());
-            let numbers = Numbers::among(cells, sheet, decimal);
-            for reading in &mut grid.readings {
-                reading.value = numbers.read(reading.line, &reading.raw)?;
-            }
-            if sheets.len() > 1 {
-                grid.label = label([sheet.name.as_str(), &grid.label]);
-            }
-            grids.push(grid);
-        }
+    let sheets = table::read(bytes, |row| plate::recognises(row) || across::recognises(row) || list::recognises(row))?;
+    let (mut candidates, mut notes) = search(&sheets, scan::cycles)?;
+    if candidates.is_empty() {
+        (candidates, notes) = search(&sheets, scan::everything)?;
     }
+    let layouts = candidates.extract_if(.., |(_, candidate)| candidate.kind == Kind::Layout);
+    let layouts = text::list(layouts.map(|(_, layout)| quote(&layout.label)).unique());
     // A map of sample names has the shape of a plate too.
-    let has_results = |grid: &Grid| grid.readings.iter().any(|reading| reading.value.is_result());
-    if grids.iter().any(has_results) {
-        grids.retain(has_results);
+    if candidates.iter().any(|(_, candidate)| candidate.has_results()) {
+        candidates.retain(|(_, candidate)| candidate.has_results());
     }
-    if grids.is_empty() {
-        return Err(Error::invalid(
-            "no results were found: neither a plate under the column numbers 1, 2, 3…, nor a column of wells or \
-             query ids with values beside it",
-        ));
+    if candidates.is_empty() {
+        return Err(Error::invalid(match layouts.as_str() {
+            "" => "no results were found: neither a plate under the column numbers 1, 2, 3…, nor a column of wells \
+                   such as A1, or of query ids, with values beside it"
+                .to_owned(),
+            _ => format!(
+                "the file has a layout but no results; if these are results, give them another title: {layouts}"
+            ),
+        }));
     }
+    notes.truncate(MAX_NOTES);
+    notes.extend((!layouts.is_empty()).then(|| format!("left out as layouts: {layouts}")));
+
+    let grids = candidates.into_iter().map(|(sheet, candidate)| settle(candidate, sheet, decimal));
+    let mut grids: Vec<Grid> = grids.collect::<Result<_>>()?;
     number_namesakes(&mut grids);
-
-    let cells = sheets.iter().flat_map(|sheet| &sheet.rows).flat_map(Row::filled);
-    let mut plates: Vec<PlateName> = cells.filter_map(|(_, cell)| PlateName::within(cell)).collect();
-    plates.dedup();
-    Ok(Export { grids, plates })
+    let cells = sheets.iter().flat_map(|sheet| &sheet.rows).flat_map(Row::filled).map(|(_, cell)| cell);
+    let plates = cells.chain(sheets.iter().map(|sheet| sheet.name.as_str())).flat_map(PlateName::all_in).unique();
+    Ok(Export { grids, notes, plates: plates.collect() })
 }
 
-/// The grids of the sheet at hand, and what the whole file has used of the limits.
-#[derive(Default)]
-struct Found {
-    grids: Vec<Grid>,
-    count: usize,
-    readings: usize,
-}
+type Candidates<'a> = Vec<(&'a Sheet, Candidate)>;
 
-impl Found {
-    fn add(&mut self, label: String, readings: Vec<Reading>) -> Result<()> {
-        (self.count, self.readings) = (self.count + 1, self.readings + readings.len());
-        if self.count > MAX_GRIDS {
-            return Err(Error::over(MAX_GRIDS, "grids"));
+/// What `scan` finds, and notes on what it left out. A sheet that cannot be read counts only if no other has results.
+fn search(sheets: &[Sheet], scan: fn(&Sheet, &mut Found) -> Result<()>) -> Result<(Candidates<'_>, Vec<String>)> {
+    let (mut found, mut candidates, mut refusal) = (Found::default(), Vec::new(), None);
+    for sheet in sheets {
+        match scan(sheet, &mut found) {
+            Ok(()) => {}
+            Err(Error::Invalid(cause)) if sheets.len() > 1 => {
+                found.grids.clear();
+                found.notes.push(format!("sheet {} was left out: {cause}", quote(&sheet.name)));
+                refusal.get_or_insert(Error::invalid(format!("sheet {}, {cause}", quote(&sheet.name))));
+            }
+            Err(error) => return Err(error),
         }
-        if self.readings > MAX_READINGS {
-            return Err(Error::over(MAX_READINGS, "values"));
+        for mut candidate in found.grids.drain(..) {
+            if sheets.len() > 1 {
+                candidate.label = label([sheet.name.as_str(), &candidate.label]);
+                candidate.kind = if scan::is_layout(&sheet.name) { Kind::Layout } else { candidate.kind };
+            }
+            candidates.push((sheet, candidate));
         }
-        self.grids.push(Grid { label, readings });
-        Ok(())
+    }
+    match refusal {
+        Some(error) if !candidates.iter().any(|(_, candidate)| candidate.has_results()) => Err(error),
+        _ => Ok((candidates, found.notes)),
     }
 }
 
-fn scan(sheet: &Sheet, found: &mut Found) -> Result<()> {
-    let (mut at, mut has_plates, mut title) = (0, false, Title::default());
-    while let rows @ [first, ..] = &sheet.rows[at..] {
-        // After a plate, a list of wells is the maker's summary of it.
-        let mut used = if has_plates { 0 } else { list::read(rows, found)? };
-        if used == 0 {
-            used = plate::read(rows, &title.text, found)?;
-            has_plates |= used > 0;
-        }
-        match used {
-            0 => title.consider(first),
-            _ => title.is_declared = false,
-        }
-        at += used.max(1);
+/// Reads each value, with the whole grid in view.
+fn settle(
+    Candidate { label, kind, mut readings }: Candidate,
+    sheet: &Sheet,
+    decimal: Option<DecimalMark>,
+) -> Result<Grid> {
+    let counts = || readings.iter().filter_map(|reading| Numbers::cycles(&reading.raw).number());
+    let is_qpcr = kind == Kind::Cycles || readings.iter().any(|reading| Value::of(&reading.raw) == Value::Silent);
+    let cycles = is_qpcr && 2 * counts().filter(|&count| count > MAX_CYCLES).count() <= counts().count();
+    let numbers = Numbers::among(readings.iter().map(|reading| reading.raw.as_str()), sheet, decimal);
+    for reading in readings.iter_mut().filter(|reading| reading.value == Value::Blank) {
+        reading.value =
+            if cycles { Numbers::cycles(&reading.raw) } else { numbers.read(reading.line, &reading.raw)? };
     }
-    if found.grids.is_empty() { plate::read_bare(sheet, found) } else { Ok(()) }
-}
-
-/// What the next grid is called: the last "Label:" or "Plate:", or else the last line with one cell.
-#[derive(Default)]
-struct Title {
-    text: String,
-    is_declared: bool,
-}
-
-impl Title {
-    fn consider(&mut self, row: &Row) {
-        let (word, rest) = row.cell(0).split_once(':').unwrap_or_default();
-        if table::rank(word, &["label", "plate"]).is_some() {
-            let name = if rest.is_empty() { row.cell(1) } else { rest.trim() };
-            *self = Self { text: label([name]), is_declared: true };
-        } else if row.width() == 1 && !self.is_declared {
-            self.text = label([row.cell(0)]);
-        }
-    }
-}
-
-fn label<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
-    let parts = parts.into_iter().filter(|part| !part.is_empty()).take(3);
-    parts.map(|part| shorten(part, MAX_TEXT)).collect::<Vec<_>>().join(", ")
+    Ok(Grid { label, cycles, readings })
 }
 
 fn number_namesakes(grids: &mut [Grid]) {
-    let labels: Vec<String> = grids.iter().map(|grid| grid.label.to_lowercase()).collect();
-    for (number, (grid, label)) in (1..).zip(grids.iter_mut().zip(&labels)) {
-        if label.is_empty() {
+    let counts = grids.iter().map(|grid| grid.label.to_lowercase()).counts();
+    for (number, grid) in (1..).zip(grids) {
+        if grid.label.is_empty() {
             grid.label = format!("grid {number}");
-        } else if labels.iter().filter(|&other| other == label).count() > 1 {
+        } else if counts[&grid.label.to_lowercase()] > 1 {
             grid.label += &format!(" #{number}");
         }
     }

@@ -1,7 +1,10 @@
-//! Values in the shape of a plate, under column numbers; or in one line, under the names of the wells.
+//! Values in the shape of a plate.
 
-use super::{Found, Reading, Value, label, unclear_case};
-use crate::formats::table::{Row, Sheet};
+use itertools::Itertools;
+
+use super::scan::{Found, Kind, label};
+use super::{Reading, Value, unclear_case};
+use crate::formats::table::Row;
 use crate::formats::text::quote;
 use crate::formats::{Error, Result};
 use crate::session::{PlateSize, Well};
@@ -64,6 +67,18 @@ impl Heading {
         self.start > 0 && !(row.cell(0).is_empty() && row.cell(self.start - 1).is_empty())
     }
 
+    /// The name of a read: between the row letter and the values, as in CFX's plate view, or else after them.
+    fn tag<'a>(&self, first: &Row, row: &'a Row) -> &'a str {
+        row.cell(if self.has_tag_before(first) { self.start - 1 } else { self.end() })
+    }
+
+    fn has_tag_before(&self, first: &Row) -> bool {
+        let beside = first.cell(self.start.saturating_sub(1));
+        self.start > 1
+            && beside.contains(char::is_alphabetic)
+            && self.letter(first).is_some_and(|(cell, _)| cell != beside)
+    }
+
     fn repeats_in(&self, row: &Row) -> bool {
         let is_number = |(at, &column): (usize, &u8)| column_of(row.cell(at)) == Some(column);
         self.letter(row).is_none() && (self.start..).zip(&self.columns).all(is_number)
@@ -83,11 +98,11 @@ fn column_of(cell: &str) -> Option<u8> {
 }
 
 pub fn recognises(row: &Row) -> bool {
-    !Heading::all(row).is_empty() || !wells_across(row).is_empty() || is_long(row)
+    !Heading::all(row).is_empty() || is_long(row)
 }
 
 /// Whether the row could be a whole row of a plate.
-fn is_long(row: &Row) -> bool {
+pub fn is_long(row: &Row) -> bool {
     let mut results = row.filled().filter(|(_, cell)| Value::of(cell).is_result());
     row.width() >= PlateSize::Wells96.columns().into() && results.nth(PlateSize::Wells96.rows().into()).is_some()
 }
@@ -99,11 +114,14 @@ pub fn read(rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
         let first = rows[1..].iter().find(|row| !row.is_blank());
         used = used.max(match (first.and_then(|row| heading.letter(row)), heading.height()) {
             (Some(_), _) => lettered(&heading, rows, title, found)?,
-            (None, Some(height)) => unlettered(&heading, height, rows, title, found)?,
+            (None, Some(height)) => match kinetic(&heading, height, rows, title, found)? {
+                0 => unlettered(&heading, height, rows, title, found)?,
+                used => used,
+            },
             (None, None) => 0,
         });
     }
-    if used == 0 { one_line_each(rows, title, found) } else { Ok(used) }
+    Ok(used)
 }
 
 /// Rows may be missing. A row may have further reads under it, without a letter and with their names after them.
@@ -119,8 +137,8 @@ fn lettered(heading: &Heading, rows: &[Row], title: &str, found: &mut Found) -> 
             _ if heading.repeats_in(row) || !Heading::all(row).is_empty() && row.line > rows[used - 1].line + 1 => {
                 break;
             }
-            (None, Some((_, layers))) if !heading.has_text_before(row) && layers.len() < MAX_LAYERS => {
-                if !heading.has_results(row) && row.cell(heading.end()).is_empty() {
+            (None, Some((_, layers))) if is_layer(heading, layers[0], row) && layers.len() < MAX_LAYERS => {
+                if !heading.has_results(row) && heading.tag(layers[0], row).is_empty() {
                     break;
                 }
                 layers.push(row);
@@ -150,7 +168,7 @@ fn lettered(heading: &Heading, rows: &[Row], title: &str, found: &mut Found) -> 
         return Err(Error::at(unlettered.line, "the row letter is missing"));
     }
     let plate_rows = plate_rows(heading, groups.iter().map(|&((cell, row), ref layers)| (layers[0].line, cell, row)))?;
-    let tag = |layer: usize| groups[0].1[layer].cell(heading.end());
+    let tag = |layer: usize| heading.tag(groups[0].1[0], groups[0].1[layer]);
     let is_tagged =
         tag(0).contains(|c: char| c != ' ') && heading.letter(groups[0].1[0]).is_some_and(|l| l.0 != tag(0));
     let mut rows_of_plate = groups.iter().map(|(_, layers)| layers[0]);
@@ -161,9 +179,15 @@ fn lettered(heading: &Heading, rows: &[Row], title: &str, found: &mut Found) -> 
     for layer in 0..depth {
         let lines = groups.iter().zip(&plate_rows).filter_map(|((_, layers), &row)| Some((*layers.get(layer)?, row)));
         let readings = lines.flat_map(|(line, row)| heading.readings(line, row)).collect();
-        found.add(label([title, if is_tagged { tag(layer) } else { "" }]), readings)?;
+        let (tag, corner) = (if is_tagged { tag(layer) } else { "" }, rows[0].cell(heading.start - 1));
+        found.add(label([title, tag]), Kind::of_plate(title, [corner, tag]), readings)?;
     }
     Ok(used)
+}
+
+/// Whether `row` is a further read of the plate's row that `first` begins.
+fn is_layer(heading: &Heading, first: &Row, row: &Row) -> bool {
+    if heading.has_tag_before(first) { row.cell(0).is_empty() } else { !heading.has_text_before(row) }
 }
 
 /// Whether a number follows the last column where the header has nothing, as when decimal commas split the values.
@@ -220,52 +244,65 @@ fn unlettered(heading: &Heading, height: usize, rows: &[Row], title: &str, found
         let problem = format!("the grid has no row letters, and not exactly {height} rows; put a letter before each");
         return Err(Error::at(header.line, problem));
     };
-    found.add(label([title]), lines.iter().flat_map(|&(line, row)| heading.readings(line, row)).collect())?;
+    let readings = lines.iter().flat_map(|&(line, row)| heading.readings(line, row)).collect();
+    found.add(label([title]), Kind::of_plate(title, []), readings)?;
     Ok(rows.partition_point(|row| row.line <= last.line))
 }
 
-/// Reads a plate that was pasted without its column numbers, which is safe only when it is whole.
-pub fn read_bare(sheet: &Sheet, found: &mut Found) -> Result<()> {
-    let rows: Vec<&Row> = sheet.rows.iter().filter(|row| is_long(row)).collect();
-    let Some(size) = PlateSize::ALL.into_iter().find(|size| rows.len() == usize::from(size.rows())) else {
-        return Ok(());
+/// SoftMax puts every read of a run under one header, with its time or wavelength at the start of one of its rows.
+fn kinetic(heading: &Heading, height: usize, rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
+    let is_stamp = |row: &Row| heading.start > 1 && row.cell(0).starts_with(|c: char| c.is_ascii_digit());
+    let next = |&at: &usize| {
+        let mut within = (at + 1..rows.len()).take(height + 1);
+        within
+            .find(|&at| !rows[at].cell(0).is_empty() || heading.repeats_in(&rows[at]))
+            .filter(|&at| is_stamp(&rows[at]))
     };
-    let heading = Heading {
-        start: rows[0].width().saturating_sub(size.columns().into()),
-        columns: (0..size.columns()).collect(),
+    let stamps: Vec<usize> = std::iter::successors(next(&0), next).collect();
+    // Rows are counted by their lines, unless an empty line follows each.
+    let places: [&dyn Fn(usize) -> usize; 2] = [&|at| rows[at].line - rows[0].line, &|at| at];
+    let period = |place: &dyn Fn(usize) -> usize| {
+        let mut steps = stamps.iter().tuple_windows().map(|(&one, &next)| place(next) - place(one));
+        steps.all_equal_value().ok().filter(|step| (height..=height + 1).contains(step))
     };
-    let is_in_place = |(&row, place): (&&Row, u8)| {
-        let is_labelled = heading.letter(row).map_or(!heading.has_text_before(row), |(_, named)| named == place);
-        row.width() == heading.end() && is_labelled && heading.has_results(row)
+    let Some((place, period)) = places.into_iter().find_map(|place| Some((place, period(place)?))) else {
+        return Ok(0);
     };
-    if !rows.iter().zip(0..).all(is_in_place) {
-        return Ok(());
-    }
-    found.add(String::new(), rows.iter().zip(0..).flat_map(|(line, row)| heading.readings(line, row)).collect())
-}
-
-/// The wells with their columns, if the row ends in two or more.
-fn wells_across(row: &Row) -> Vec<(usize, Well)> {
-    let cells = row.filled().skip_while(|(_, cell)| cell.parse::<Well>().is_err());
-    let wells = cells.map(|(column, cell)| Some((column, cell.parse().ok()?))).collect::<Option<Vec<_>>>();
-    wells.filter(|wells| wells.len() > 1).unwrap_or_default()
-}
-
-/// Under a row of wells, each line is a read of the plate, named by the time or temperature before it.
-fn one_line_each(rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
-    let wells = wells_across(&rows[0]);
-    let Some(&(start, _)) = wells.first() else { return Ok(0) };
-    let mut used = 0;
-    for (at, row) in rows.iter().enumerate().skip(1).filter(|(_, row)| !row.is_blank()) {
-        if !row.filled().any(|(column, cell)| column >= start && Value::of(cell).is_result()) {
-            break;
+    let mut used = 1;
+    for (read, &stamp) in stamps.iter().enumerate() {
+        let (first, mut readings) = (1 + read * period, Vec::new());
+        while used < rows.len() && place(used) < first + height {
+            if let Some(row) = place(used).checked_sub(first).filter(|_| heading.has_results(&rows[used])) {
+                readings.extend(heading.readings(&rows[used], row as u8));
+            }
+            used += 1;
         }
-        row.check_fits(&rows[0])?;
-        let readings: Vec<_> =
-            wells.iter().map(|&(column, well)| Reading::new(Some(well), None, row, column)).collect();
-        super::list::check_distinct(&readings)?;
-        found.add(label([title, if start > 0 { row.cell(0) } else { "" }]), readings)?;
-        used = at + 1;
+        found.add(label([title, rows[stamp].cell(0)]), Kind::of_plate(title, []), readings)?;
     }
     Ok(used)
+}
+
+/// Reads plates without column numbers, which is safe only when they are whole. Returns the rows that they take.
+pub fn read_bare(rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
+    let run = rows.iter().take_while(|row| row.is_blank() || is_long(row));
+    let lines: Vec<&Row> = run.clone().filter(|row| !row.is_blank()).collect();
+    let blocks = match bare(&lines) {
+        Some(readings) => Some(vec![readings]),
+        None => lines.chunk_by(|one, next| next.line == one.line + 1).map(bare).collect(),
+    };
+    let Some(blocks) = blocks else { return Ok(0) };
+    blocks.into_iter().try_for_each(|readings| found.add(label([title]), Kind::of_plate(title, []), readings))?;
+    Ok(run.count())
+}
+
+fn bare(rows: &[&Row]) -> Option<Vec<Reading>> {
+    let size = PlateSize::ALL.into_iter().find(|size| rows.len() == usize::from(size.rows()))?;
+    let heading =
+        Heading { start: rows[0].width().checked_sub(size.columns().into())?, columns: (0..size.columns()).collect() };
+    let is_in_place = |(&row, place): (&&Row, u8)| {
+        let is_labelled = heading.letter(row).map_or(!heading.has_text_before(row), |(_, named)| named == place);
+        row.width() == heading.end() && is_labelled && heading.has_results(row) && !heading.repeats_in(row)
+    };
+    let readings = rows.iter().zip(0..).flat_map(|(line, row)| heading.readings(line, row));
+    rows.iter().zip(0..).all(is_in_place).then(|| readings.collect())
 }

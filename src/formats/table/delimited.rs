@@ -1,5 +1,6 @@
 //! CSV and its kin, in any common encoding.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -7,38 +8,63 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use super::{MAX_COLUMNS, Row, Sheet, Usage};
 use crate::formats::{Error, Result};
 
-/// In order of preference. The first leaves a line of plain text whole.
+/// In order of preference.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// How far down a header is looked for. Instruments write a few hundred lines of settings at most.
 const MAX_PREAMBLE: usize = 2000;
 /// The parser takes some twenty bytes for each cell of a row before the cells can be counted.
 const MAX_ROW_BYTES: usize = 4 << 20;
 
-pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Sheet> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // The domain is the detector's only hint of locale. Without it, a lone µ or é can pass for Cyrillic or Chinese.
-    let (text, ..) = detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes);
-    if text.contains('\0') {
-        return Err(Error::invalid("this is neither xlsx nor text (UTF-16 needs its byte-order mark); save it as CSV"));
+/// A decoded file that is not yet split into cells.
+pub struct Text(String);
+
+impl Text {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // The domain is the detector's only hint of locale. Without it, a lone µ or é can pass for Cyrillic or Chinese.
+        let (text, ..) = detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes);
+        if text.contains('\0') {
+            let problem = "this is neither xlsx nor text (UTF-16 needs its byte-order mark); save it as CSV";
+            return Err(Error::invalid(problem));
+        }
+        Ok(Self(text.into_owned()))
     }
 
-    // A title can pass for a header under another separator than the table's, but not for a wider one.
-    let evidence = |&separator: &u8| {
-        let rows = rows(&text, separator).take(MAX_PREAMBLE).map_while(Result::ok);
-        let widest_header = rows.filter(&recognises).map(|row| row.filled().count()).max();
-        let pads_lines =
-            text.split(['\r', '\n']).take(MAX_PREAMBLE).any(|line| line.trim_matches(separator as char) != line);
-        (widest_header, pads_lines)
-    };
-    let present = SEPARATORS.into_iter().filter(|&separator| separator == b'\t' || text.contains(separator as char));
-    let separator = present.rev().max_by_key(evidence).unwrap_or(b'\t');
-    Ok(Sheet {
-        name: String::new(),
-        separator: Some(separator),
-        has_typed_numbers: false,
-        rows: rows(&text, separator).collect::<Result<_>>()?,
-    })
+    /// The first rows under each separator that occurs, the preferred one last.
+    pub fn previews(&self) -> impl Iterator<Item = Sheet> {
+        let present = SEPARATORS.into_iter().rev().filter(|&separator| self.0.contains(separator as char));
+        present.map(|separator| {
+            Sheet::of_text(separator, rows(&self.0, separator).take(MAX_PREAMBLE).map_while(Result::ok).collect())
+        })
+    }
+
+    /// A title can pass for a header under another separator than the table's, but not for a wider one.
+    pub(super) fn separator(&self, recognises: impl Fn(&Row) -> bool) -> u8 {
+        let widest = |sheet: &Sheet| sheet.rows.iter().filter(|row| recognises(row)).map(Row::count).max();
+        self.previews().max_by_key(widest).and_then(|sheet| sheet.separator).unwrap_or(b'\t')
+    }
+
+    pub fn split(&self, separator: u8) -> Result<Sheet> {
+        Ok(Sheet::of_text(separator, rows(&self.0, separator).collect::<Result<_>>()?))
+    }
+
+    /// Each line with its number, whatever ends it.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (1..).zip(self.0.lines().flat_map(|line| line.split('\r')))
+    }
+
+    /// One column, with what `cell` makes of each line.
+    pub fn column(&self, cell: impl Fn(&str) -> Cow<'_, str>) -> Result<Sheet> {
+        let mut usage = Usage::default();
+        let row = |(line, text): (usize, &str)| {
+            let mut row = Row::new(line);
+            row.put(0, &cell(text));
+            usage.add(1, 1, 0).map(|()| row)
+        };
+        let rows = self.lines().filter(|(_, text)| !text.is_empty()).map(row);
+        Ok(Sheet::of_text(b'\n', rows.collect::<Result<_>>()?))
+    }
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
@@ -68,7 +94,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         if record.len() > MAX_COLUMNS {
             return Err(Error::over(MAX_COLUMNS, "columns"));
         }
-        let mut row = Row::new(line);
+        let mut row = Row { is_one_field: record.len() == 1, ..Row::new(line) };
         record.iter().enumerate().for_each(|(column, cell)| row.put(column, cell));
         usage.add(1, row.width(), 0)?;
         Ok(Some(row))

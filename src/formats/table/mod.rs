@@ -4,6 +4,7 @@ mod delimited;
 mod workbook;
 
 use csv::StringRecord;
+pub use delimited::Text;
 
 use super::{Error, MAX_BYTES, Result};
 
@@ -27,6 +28,10 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    fn of_text(separator: u8, rows: Vec<Row>) -> Self {
+        Self { name: String::new(), separator: Some(separator), has_typed_numbers: false, rows }
+    }
+
     pub fn filled_rows(&self) -> impl Iterator<Item = &Row> + Clone {
         self.rows.iter().filter(|row| !row.is_blank())
     }
@@ -36,13 +41,15 @@ impl Sheet {
 pub struct Row {
     /// From 1, as an editor or a spreadsheet counts.
     pub line: usize,
+    /// Whether it is a line of text without any separator.
+    pub is_one_field: bool,
     /// Trimmed, and without trailing empty ones.
     cells: StringRecord,
 }
 
 impl Row {
     fn new(line: usize) -> Self {
-        Self { line, cells: StringRecord::new() }
+        Self { line, ..Self::default() }
     }
 
     /// Columns must come in rising order.
@@ -72,6 +79,16 @@ impl Row {
         (0..self.width()).map(|column| (column, self.cell(column))).filter(|(_, cell)| !cell.is_empty())
     }
 
+    /// The number of cells that hold something.
+    pub fn count(&self) -> usize {
+        self.filled().count()
+    }
+
+    /// The first cell that holds something.
+    pub fn first(&self) -> &str {
+        self.filled().next().map_or("", |(_, cell)| cell)
+    }
+
     /// The first column whose heading is the earliest of `keys` that the row has.
     pub fn column(&self, keys: &[&str]) -> Option<usize> {
         let ranked = self.filled().filter_map(|(column, cell)| Some((rank(cell, keys)?, column)));
@@ -95,32 +112,58 @@ pub fn key(heading: &str) -> String {
     words.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// The words of a heading or title, in small letters.
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+/// The column that a user names by its heading, or by its number from 1.
+pub fn named_column(header: Option<&Row>, name: &str) -> Option<usize> {
+    let name = name.trim().to_lowercase();
+    match name.parse::<usize>() {
+        Ok(number) => number.checked_sub(1),
+        Err(_) => header?.filled().find(|(_, heading)| heading.to_lowercase() == name).map(|(column, _)| column),
+    }
+}
+
 /// The place of a heading in `keys`.
 pub fn rank(heading: &str, keys: &[&str]) -> Option<usize> {
     // Most cells of a file are numbers, which need no key to be made.
     heading.contains(char::is_alphabetic).then(|| key(heading)).and_then(|key| keys.iter().position(|&k| k == key))
 }
 
-/// Reads a workbook's visible sheets, or a text file as one sheet.
+pub enum Content {
+    Text(Text),
+    /// The visible sheets that hold something.
+    Workbook(Vec<Sheet>),
+}
+
+pub fn open(bytes: &[u8]) -> Result<Content> {
+    match bytes {
+        _ if bytes.len() > MAX_BYTES => Err(Error::over(MAX_BYTES, "bytes")),
+        [b'P', b'K', 3, 4, ..] => filled(workbook::read(bytes)?).map(Content::Workbook),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            Err(Error::invalid("this is an Excel 97 workbook or has a password; save it as plain xlsx or CSV"))
+        }
+        _ => Text::decode(bytes).map(Content::Text),
+    }
+}
+
+/// Reads a workbook's sheets, or a text file as one sheet.
 ///
 /// Counting separators misleads, since names and decimals hold commas. So the separator is the one under which
 /// the reader `recognises` a row.
 pub fn read(bytes: &[u8], recognises: impl Fn(&Row) -> bool) -> Result<Vec<Sheet>> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Error::over(MAX_BYTES, "bytes"));
+    match open(bytes)? {
+        Content::Workbook(sheets) => Ok(sheets),
+        Content::Text(text) => filled(vec![text.split(text.separator(recognises))?]),
     }
-    let mut sheets = match bytes {
-        [b'P', b'K', 3, 4, ..] => workbook::read(bytes)?,
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err(Error::invalid("this is an Excel 97 workbook or has a password; save it as plain xlsx or CSV"));
-        }
-        _ => vec![delimited::read(bytes, recognises)?],
-    };
+}
+
+/// The sheets that hold something.
+pub fn filled(mut sheets: Vec<Sheet>) -> Result<Vec<Sheet>> {
     sheets.retain(|sheet| sheet.filled_rows().next().is_some());
-    if sheets.is_empty() {
-        return Err(Error::invalid("the file is empty"));
-    }
-    Ok(sheets)
+    if sheets.is_empty() { Err(Error::invalid("the file is empty")) } else { Ok(sheets) }
 }
 
 /// The sheet named `wanted`, or else the only one, or else the only one that `suits`.
@@ -134,7 +177,7 @@ pub fn choose<'a>(sheets: &'a [Sheet], wanted: Option<&str>, suits: impl Fn(&She
         _ if sheets[0].separator.is_some() => Err(Error::invalid("sheet: this is a text file, which has no sheets")),
         _ => {
             let names = super::text::list(sheets.iter().map(|sheet| super::text::quote(&sheet.name)));
-            Err(Error::invalid(format!("choose one of the workbook's sheets with `sheet`: {names}")))
+            Err(Error::invalid(format!("sheet: choose one of the workbook's sheets: {names}")))
         }
     }
 }

@@ -1,12 +1,13 @@
 //! A destination plate is named after its session and round, so that a mix-up shows when its results come back.
 
+use itertools::Itertools;
 use uuid::Uuid;
 
 /// With the rest, this keeps within the 32 characters of a Tecan label.
 const MAX_TITLE: usize = 14;
 const DIGITS: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PlateName {
     /// The first digits of the session's id.
     pub session: String,
@@ -26,15 +27,18 @@ impl PlateName {
         format!("{}-{self}", if title.is_empty() { "plate" } else { title.trim_end_matches('_') })
     }
 
-    /// The name that a cell ends in, such as a reader's "ID1: Screen_7-3fa85f64-R2".
-    pub fn within(cell: &str) -> Option<Self> {
-        let mut parts = cell.rsplitn(3, '-');
-        let round = parts.next()?.strip_prefix(['R', 'r'])?.parse().ok()?;
-        let session =
-            parts.next().filter(|part| part.len() == DIGITS && part.bytes().all(|b| b.is_ascii_hexdigit()))?;
-        // "assay-20270102-R1" is a lab's own name, with a date.
-        let is_date = session.starts_with("20") && session.bytes().all(|byte| byte.is_ascii_digit());
-        parts.next().filter(|_| !is_date).map(|_| Self { session: session.to_lowercase(), round })
+    /// The names anywhere in a text, such as `C:\Data\Screen_7-3fa85f64-R2.xpt`. Software may write `_` for `-`.
+    pub fn all_in(text: &str) -> impl Iterator<Item = Self> {
+        text.split(['-', '_']).skip(1).tuple_windows().filter_map(|(session, round)| {
+            let round = round.strip_prefix(['R', 'r'])?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+            let is_id = session.len() == DIGITS && session.bytes().all(|byte| byte.is_ascii_hexdigit());
+            is_id.then(|| Self { session: session.to_lowercase(), round })
+        })
+    }
+
+    /// "assay-20270102-R1" is a lab's own name, with a date.
+    pub fn may_be_a_date(&self) -> bool {
+        self.session.starts_with("20") && self.session.bytes().all(|byte| byte.is_ascii_digit())
     }
 }
 

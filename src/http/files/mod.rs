@@ -1,7 +1,9 @@
 //! Reagent lists, worklists, results and whole sessions as files.
 
 mod archive;
-mod imports;
+mod items;
+mod observations;
+mod plates;
 mod results;
 mod worklists;
 
@@ -18,9 +20,10 @@ use crate::service::Service;
 
 pub fn routes() -> OpenApiRouter<Service> {
     OpenApiRouter::new()
-        .routes(routes!(imports::import_items))
-        .routes(routes!(imports::import_observations))
-        .routes(routes!(imports::import_plate))
+        .routes(routes!(items::import_items))
+        .routes(routes!(observations::import_observations))
+        .routes(routes!(observations::import_observations_with_items))
+        .routes(routes!(plates::import_plate))
         .routes(routes!(worklists::get_worklist))
         .routes(routes!(results::upload_results))
         .routes(routes!(archive::export_session))
