@@ -6,7 +6,7 @@ type Answer = Schemas["Answer"];
 type Edge = Schemas["ConfirmedEdge"];
 type Hypergraph = Schemas["Findings"];
 type Query = Schemas["QueryRecord"];
-type Round = Schemas["RoundRecord"];
+type Round = Schemas["RoundDetail"];
 type Session = Schemas["SessionDetail"];
 
 type Children = import("preact").ComponentChildren;

@@ -1,7 +1,7 @@
 // Signing in, roles, and names that look like markup.
 
 import assert from "node:assert/strict";
-import { button, card, confirmed, openTab, sees, signIn } from "./support/browser.js";
+import { button, card, confirmed, field, openTab, sees, signIn } from "./support/browser.js";
 import { create, play, spelt } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 import { ADMIN, launch } from "./support/server.js";
@@ -21,21 +21,30 @@ scenario("a token is checked, kept out of URLs, and forgotten", { provokes: /401
   assert.ok([...addresses, page.url()].every((address) => !address.includes(ADMIN)));
 });
 
-scenario("the demo's link signs in once, and its study fills in", { provokes: /401/ }, async ({ page, visit }) => {
-  const demo = await launch(["demo", "--pace", "20"]);
-  try {
-    await visit(demo.address);
-    await page.getByRole("link", { name: /^Demo/ }).click();
-    assert.doesNotMatch(page.url(), /sign-in/);
-    await card(page, "Confirmed").getByRole("listitem").first().waitFor();
-    await button(page, "Sign out").click();
-    await visit(demo.address);
-    await sees(page, "The sign-in link is unknown, used or expired");
-  } finally {
-    await page.goto("about:blank");
-    await demo.kill("SIGTERM");
-  }
-});
+scenario(
+  "the demo's link opens its study once, and signing out revokes its token",
+  { provokes: /401/ },
+  async ({ page, visit }) => {
+    const demo = await launch(["demo", "--pace", "0"]);
+    try {
+      await visit(demo.address);
+      await page.getByRole("heading", { name: /^Demo/ }).waitFor();
+      assert.doesNotMatch(page.url(), /sign-in/);
+      await sees(page, /Testing every combination once would take [\d,]+, about \d+ times as many/);
+      const headers = { authorization: `Bearer ${await page.evaluate(() => Object.values(localStorage)[0])}` };
+      const status = async () => (await fetch(new URL("me", demo.address), { headers })).status;
+      assert.equal(await status(), 200);
+      await button(page, "Sign out").click();
+      await page.getByLabel("Token").waitFor();
+      assert.equal(await status(), 401);
+      await visit(demo.address);
+      await sees(page, "The sign-in link is unknown, used or expired");
+    } finally {
+      await page.goto("about:blank");
+      await demo.kill("SIGTERM");
+    }
+  },
+);
 
 scenario(
   "a viewer's token is a wall display until it is revoked",
@@ -62,6 +71,40 @@ scenario(
     await server.call(`tokens/${wall.id}`, undefined, "DELETE");
     await play(server, path);
     await page.getByLabel("Token").waitFor();
+  },
+);
+
+scenario(
+  "a token is made, handed over as a link, and revoked",
+  { provokes: /401/ },
+  async ({ page, server, enter, join }) => {
+    await create(server, { name: "Ours", team: "enzymes" });
+    await create(server, { name: "Theirs" });
+    await enter("access");
+    await field(page, "Name").fill("bench 2");
+    await field(page, "Team").fill("enzymes");
+    await field(page, "Role").selectOption("operator");
+    await button(page, "Make token").click();
+    const other = await join(await field(page, "Link, for a browser").inputValue());
+    await sees(other, "bench 2 · team enzymes");
+    await other.getByRole("link", { name: "Ours" }).waitFor();
+    assert.equal(await other.getByRole("link", { name: /Theirs|Access/ }).count(), 0);
+    assert.doesNotMatch(other.url(), /token/);
+
+    await other.getByRole("link", { name: "New session" }).click();
+    await field(other, "Reagent list").fill("urea\nwater");
+    await field(other, "Name").fill("Half done");
+    await sees(other, "With hyperprobe");
+    await page
+      .getByRole("row", { name: /bench 2.*enzymes Operator/ })
+      .getByRole("button")
+      .click();
+    await button(page, "Revoke it").click();
+    await sees(page, "No tokens yet");
+    await other.reload();
+    await signIn(other);
+    await sees(other, "2 reagents");
+    assert.equal(await field(other, "Name").inputValue(), "Half done");
   },
 );
 

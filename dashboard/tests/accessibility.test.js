@@ -1,14 +1,14 @@
-// Every page and state, checked by axe and for sideways scrolling.
+// Every page and state, checked by axe and for sideways scrolling. SCREENSHOTS names a folder for a picture of each.
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { button, card, openTab, sees, signIn, upload } from "./support/browser.js";
+import { button, card, openTab, ready, sees, signIn, upload } from "./support/browser.js";
 import { SHELF, create, play, readerExport } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
 const SCREENS = {
   "a light desktop": { colorScheme: "light", viewport: { width: 1360, height: 900 } },
-  "a dark tablet": { colorScheme: "dark", viewport: { width: 768, height: 1024 }, hasTouch: true },
+  "a dark phone": { colorScheme: "dark", viewport: { width: 375, height: 740 }, hasTouch: true },
 };
 
 for (const [screen, options] of Object.entries(SCREENS)) {
@@ -24,6 +24,10 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         findings.push(...violations.map(({ id, impact, nodes }) => `${state}: ${id} (${impact}) at ${nodes[0].html}`));
         if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
           findings.push(`${state}: too wide`);
+        const isCut = (boxes) => boxes.some((box) => box.scrollWidth > box.clientWidth + 1);
+        if (await page.locator(".flush, .well").evaluateAll(isCut)) findings.push(`${state}: cut off`);
+        if (process.env.SCREENSHOTS)
+          await page.screenshot({ path: `${process.env.SCREENSHOTS}/${screen} ${state}.png`, fullPage: true });
       }
       const open = (/** @type {string} */ route) => page.goto(`${base}#/${route}`);
 
@@ -50,6 +54,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       for (const [tab, sign] of [
         ["Bench", "It reacted"],
         ["Settings", "Forbidden mixtures"],
+        ["Reagents", "8 reagents"],
         ["History", "round 1"],
       ]) {
         await openTab(page, tab);
@@ -58,6 +63,21 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       }
       await button(page, "Amend #1").click();
       await audit("correction");
+      await button(page, "Back").click();
+      await openTab(page, "Bench");
+      await ready(page, /^Experiment/);
+      await play(server, single);
+      await sees(page, "answered elsewhere");
+      await page.keyboard.press("y");
+      await audit("halt");
+      await button(page, "Dismiss").click();
+      await openTab(page, "Overview");
+      await sees(page, "No other combination");
+      await audit("result");
+
+      await open(`${await create(server, { items: 200, max_pool_size: 12, plate: { wells: 384 } })}/bench`);
+      await card(page, "Plate 1").waitFor();
+      await audit("384 wells");
 
       await open(`${await create(server, { plate: { wells: 96, blanks: ["H12"] } })}/bench`);
       await card(page, "Plate 1").waitFor();
@@ -77,6 +97,13 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await open("");
       await page.getByRole("table").waitFor();
       await audit("sessions");
+      await button(page, "Merge").click();
+      await audit("merge");
+      await open("access");
+      await page.getByLabel("Name").fill("bench 2");
+      await button(page, "Make token").click();
+      await sees(page, "Does not expire");
+      await audit("access");
       assert.deepEqual(findings, []);
     },
   );

@@ -1,8 +1,8 @@
-// Changing course: contradictions, corrections, budgets and settings.
+// Changing course: contradictions, corrections, and starting from other studies.
 
 import assert from "node:assert/strict";
-import { button, card, confirmed, openTab, sees, upload } from "./support/browser.js";
-import { REACTIONS, create, play, spelt } from "./support/lab.js";
+import { button, card, confirmed, download, sees, upload } from "./support/browser.js";
+import { REACTIONS, SHELF, create, play, spelt } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
 scenario("a contradiction shows both experiments, and a correction ends it", {}, async ({ page, server, enter }) => {
@@ -20,54 +20,67 @@ scenario("a contradiction shows both experiments, and a correction ends it", {},
   await notice.waitFor({ state: "detached" });
   await page.getByRole("row", { name: /#2.*Yes corrected/ }).waitFor();
   await page.getByLabel("Log").check();
-  await page.getByRole("row", { name: /admin Corrected #2 as yes: misread the tube/ }).waitFor();
+  await page.getByRole("row", { name: /admin Corrected #2 from no to yes: misread the tube/ }).waitFor();
   assert.equal((await play(server, path)).progress.edges, 2);
 });
 
 scenario(
-  "a spent budget is raised, and no other setting is touched",
-  { provokes: /422/ },
+  "cancelling keeps the answers, and deleting does not",
+  { provokes: /404/ },
   async ({ page, server, enter }) => {
-    const path = await create(server, { budget: { experiments: 3 } });
-    await play(server, path);
-    await enter(path);
-    await page.getByRole("link", { name: "Change the budget" }).click();
-    await page.getByLabel("Budget", { exact: true }).fill("200");
-    await server.call(path, { name: "Renamed by a colleague" }, "PATCH");
-    await page.getByLabel("Most reagents in a mixture").fill("1");
-    await button(page, "Save changes").click();
-    await page.getByRole("alert").getByText("Most reagents in a mixture:").waitFor();
-    await page.getByLabel("Most reagents in a mixture").fill("");
-    await button(page, "Save changes").click();
-    await sees(page, "Saved.");
-    const { settings } = await server.call(path);
-    assert.deepEqual([settings.name, settings.budget.experiments], ["Renamed by a colleague", 200]);
-    await play(server, path);
-    await openTab(page, "Overview");
-    assert.deepEqual(await confirmed(page, 2), spelt(REACTIONS));
+    const path = await create(server);
+    await play(server, path, { isEnough: ({ answered }) => answered === 2 });
+    await enter(`${path}/settings`);
+    await button(page, "Cancel session").click();
+    await button(page, "Stop the search").click();
+    await button(page, "Delete session").click();
+    const { status, progress } = await server.call(path);
+    assert.deepEqual([status, progress.answered], ["cancelled", 2]);
+    await button(page, "Delete for good").click();
+    await sees(page, "No sessions yet");
   },
 );
 
-scenario("bans, earlier experiments, cancelling and deleting", { provokes: /404/ }, async ({ page, server, enter }) => {
-  const path = await create(server);
-  await enter(`${path}/settings`);
-  await page.getByLabel("Reagents never to mix").pressSequentially("sod\nwat\n");
-  await button(page, "Forbid").click();
-  await button(page, "Allow").click();
-  assert.deepEqual((await server.call(path)).settings.forbidden, [["sodium", "water"]]);
-  await button(page, "Allow it").click();
-  await button(page, "Allow").waitFor({ state: "detached" });
-  assert.deepEqual((await server.call(path)).settings.forbidden, []);
+scenario("a study is imported, merged and repeated", {}, async ({ page, server, enter }) => {
+  const items = SHELF.map((name, at) => ({ name, well: `A${at + 1}` }));
+  const settings = { items, plate: { wells: 96, droplet_nl: 25 }, forbidden: [["urea", "water"]], max_pool_size: 4 };
+  const path = await create(server, { name: "β screen", ...settings });
+  await play(server, path);
+  await create(server, { name: "Extras", items: ["starch", "iodine"] });
+  await enter(path);
+  const file = await download(page, "Whole session");
+  assert.match(file.name, /^β_screen-\w{8}-session\.json$/);
+  await page.getByRole("link", { name: "Repeat this study" }).click();
+  await button(page, "Start session").click();
+  await card(page, "Plate 1").waitFor();
+  const repeat = page.url().match(/sessions\/[^/]+/)[0];
+  const kept = async (path) => {
+    const {
+      plate,
+      forbidden,
+      max_pool_size: cap,
+      error_rates: rates,
+      spot_checks: checks,
+    } = (await server.call(path)).settings;
+    return [plate, forbidden, cap, rates, checks, await server.call(`${path}/items`)];
+  };
+  assert.deepEqual(await kept(repeat), await kept(path));
 
-  await upload(page, "Choose a table", "items,answer\nbleach + HCl,yes\nurea + water,no\n");
-  await button(page, "Add them").click();
-  await button(page, "Cancel session").click();
-  await button(page, "Stop the search").click();
-  await button(page, "Delete session").click();
-  const { status, progress } = await server.call(path);
-  assert.deepEqual([status, progress.answered], ["cancelled", 2]);
-  await button(page, "Delete for good").click();
-  await sees(page, "No sessions yet");
+  await page.getByRole("link", { name: "Sessions" }).click();
+  await button(page, "Import").click();
+  await upload(page, "Choose a session's file", file.text);
+  await button(page, "Import it").click();
+  assert.deepEqual(await confirmed(page, 2), spelt(REACTIONS));
+  await page.getByRole("link", { name: "Sessions" }).click();
+  await button(page, "Merge").click();
+  await page
+    .getByLabel(/^β screen \(/)
+    .first()
+    .check();
+  await page.getByLabel(/^Extras/).check();
+  await button(page, "Merge them").click();
+  await sees(page, "10 reagents ·");
+  assert.deepEqual(await confirmed(page, 2), spelt(REACTIONS));
 });
 
 scenario("a prediction cites its evidence, or says that it is not known", {}, async ({ page, server, enter }) => {

@@ -29,6 +29,7 @@ scenario("a whole study by plate upload", {}, async ({ page, enter }) => {
   await upload(page, "Choose a CSV or Excel file", ["Well;Name", ...[...stock].map((row) => row.join(";"))].join("\n"));
   await sees(page, "24 reagents, 24 source wells");
   await page.getByLabel("Plate", { exact: true }).selectOption("96");
+  await page.getByLabel("No limit").check();
   await page.getByLabel("Blank wells").fill("H12");
   await sees(page, /\d plates?$/);
   await button(page, "Start session").click();
@@ -74,7 +75,7 @@ scenario(
     );
     await sees(page, "on which side of it a reaction reads");
     await page.getByLabel("Above it").check();
-    await page.getByLabel("Threshold", { exact: true }).fill("1");
+    await page.getByLabel("Threshold", { exact: true }).fill("2");
     await sees(page, /^1\+Yes\d+−No1×Failed/);
     await page.getByLabel("Threshold", { exact: true }).fill("0.5");
     await sees(page, "A control failed");

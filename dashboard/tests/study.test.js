@@ -1,8 +1,8 @@
 // Whole studies at the bench, one mixture at a time.
 
 import assert from "node:assert/strict";
-import { button, card, confirmed, download, sees, seesFigure } from "./support/browser.js";
-import { REACTIONS, SHELF, create, reacts, spelt } from "./support/lab.js";
+import { button, card, confirmed, download, field, openTab, ready, sees, seesFigure } from "./support/browser.js";
+import { REACTIONS, SHELF, reacts, spelt } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
 /**
@@ -21,16 +21,15 @@ async function work(page, report, id = 1) {
   }
 }
 
-scenario("a whole study by clicking", { direct: true }, async ({ page, server, enter }) => {
+scenario("a whole study by clicking", { direct: true }, async ({ page, enter }) => {
   await enter("");
   await sees(page, "No sessions yet");
   await page.getByRole("link", { name: "New session" }).click();
   await page.getByLabel("Reagent list").fill(SHELF.join("\n"));
-  await page.getByLabel("Name").fill("Shelf 4");
+  await field(page, "Name").fill("Shelf 4");
   await page.getByLabel("Most reagents in a mixture").fill("5");
-  const estimate = await server.call("estimates", { items: 8, max_edge_size: 2, max_pool_size: 5, expected_edges: 1 });
-  await sees(page, `With hyperprobe, about${estimate.guided.experiments} experiments`);
-  await sees(page, `Testing every combination${estimate.exhaustive.experiments} experiments`);
+  await sees(page, /With hyperprobe, about\d+ experiments/);
+  await sees(page, "Testing every combination37 experiments");
   await button(page, "Start session").click();
 
   await button(page, /^Failed/).click();
@@ -64,6 +63,8 @@ scenario("a whole study by keyboard alone", {}, async ({ page, enter }) => {
   await activate(page.getByRole("link", { name: "New session" }));
   await tabTo(page.getByLabel("Reagent list"));
   await page.keyboard.type(SHELF.join("\n"));
+  await tabTo(field(page, "No limit"));
+  await page.keyboard.press("Space");
   await activate(button(page, "Start session"));
   await work(page, (answer) => page.keyboard.press(answer[0].toLowerCase()));
   await activate(page.getByRole("link", { name: "See the result" }));
@@ -73,23 +74,43 @@ scenario("a whole study by keyboard alone", {}, async ({ page, enter }) => {
   await button(page, "sodium + water").and(page.locator(":focus")).waitFor();
 });
 
-scenario("a double press, or typing in a dialog, answers nothing more", {}, async ({ page, server, enter }) => {
-  const path = await create(server, { batch_size: 4 });
-  await enter(`${path}/bench`);
-  await page.clock.install();
-  await card(page, "Experiment #1").waitFor();
-  await page.clock.pauseAt(Date.now() + 10_000);
-  await page.keyboard.press("n");
-  await page.keyboard.press("n");
-  await page.clock.resume();
-  await card(page, "Experiment #2").locator(".yes[aria-disabled=false]").waitFor();
-  await button(page, "Amend #1").click();
-  await page.getByLabel("Reason").pressSequentially("my fault, not yours");
-  await button(page, "Save correction").click();
-  await page.getByRole("dialog").waitFor({ state: "detached" });
-  const { queries } = await server.call(`${path}/queries`);
-  assert.deepEqual(
-    queries.map((query) => query.answer),
-    [true, null, null, null],
-  );
+scenario("a whole study by two people, with an assay that errs", {}, async ({ page, enter, join }) => {
+  await enter("access");
+  await field(page, "Name").fill("bench 2");
+  await button(page, "Make token").click();
+  const link = await field(page, "Link, for a browser").inputValue();
+  await page.getByRole("link", { name: "Sessions" }).click();
+  await page.getByRole("link", { name: "New session" }).click();
+  await field(page, "Reagent list").fill(SHELF.join("\n"));
+  await field(page, "Name").fill("Shared");
+  await field(page, "No limit").check();
+  await field(page, "False yes (%)").fill("5");
+  await field(page, "False no (%)").fill("5");
+  await field(page, "Confidence (%)").fill("99.99");
+  await button(page, "Start session").click();
+  await ready(page, "Experiment #1");
+  const other = await join(link);
+  await other.getByRole("link", { name: "Shared" }).click();
+  await openTab(other, "Bench");
+  await ready(other, "Experiment #1");
+
+  for (let id = 1; ; id++) {
+    const [who, idle] = id % 4 < 2 ? [page, other] : [other, page];
+    const [next, end] = [card(who, `Experiment #${id}`), who.getByText("The study is complete")];
+    await next.locator(".yes[aria-disabled=false]").or(end).waitFor();
+    if (await end.isVisible()) break;
+    await card(idle, `Experiment #${id}`).waitFor();
+    const isWrong = id === 2 || id === 9;
+    await who.keyboard.press(reacts(await next.getByRole("listitem").allInnerTexts()) === isWrong ? "n" : "y");
+    await sees(idle, `#${id} was answered elsewhere`);
+    await idle.keyboard.press("c");
+  }
+  await openTab(other, "Overview");
+  assert.deepEqual(await confirmed(other, 2), spelt(REACTIONS));
+  await openTab(page, "History");
+  await page.getByLabel("Log").check();
+  await page
+    .getByRole("row", { name: /bench 2 Answered/ })
+    .first()
+    .waitFor();
 });

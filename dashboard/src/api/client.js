@@ -4,14 +4,21 @@ import { setToken, token } from "./token.js";
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Search */
 
+const PATIENCE_MS = 10_000;
+
+/** For a request that is tried again, so that one that hangs holds nothing up. */
+export const impatient = () => AbortSignal.timeout(PATIENCE_MS);
+
 export class Refusal extends Error {
   /**
    * @param {number} status 0 if there was no reply
    * @param {string} detail
+   * @param {Record<string, unknown>} [problem] the whole reply
    */
-  constructor(status, detail) {
+  constructor(status, detail, problem = {}) {
     super(detail);
     this.status = status;
+    this.problem = problem;
   }
 }
 
@@ -41,7 +48,11 @@ export async function request(path, { secret = token() ?? "", headers, ...option
   if (response.status === 401 && secret === token()) setToken(null);
   // A proxy's own error page is not JSON.
   const problem = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, problem.detail ?? `the server cannot be reached (status ${response.status})`);
+  throw new Refusal(
+    response.status,
+    problem.detail ?? `the server cannot be reached (status ${response.status})`,
+    problem,
+  );
 }
 
 /** @param {Response} response */
@@ -61,26 +72,28 @@ export const get = (path, search = {}, signal) => request(url(path, search), { s
  * @param {"POST" | "PUT" | "PATCH"} method
  * @param {string} path
  * @param {object} body a file is sent as it is, and all else as JSON
- * @param {Record<string, string>} [headers]
+ * @param {{ headers?: Record<string, string>, signal?: AbortSignal }} [options]
  */
-export function send(method, path, body, headers) {
+export function send(method, path, body, { headers, signal } = {}) {
   const isFile = body instanceof Blob;
   return request(path, {
     method,
+    signal,
     headers: { "content-type": isFile ? "application/octet-stream" : "application/json", ...headers },
     body: isFile ? body : JSON.stringify(body),
   }).then(json);
 }
 
-/**
- * Saves a file. A plain link could not carry the token.
- * @param {string} path
- * @param {string} fallbackName
- */
-export async function download(path, fallbackName) {
+/** A second request with the same key and body does not start a second session. */
+export const newKey = () => ({ "idempotency-key": crypto.getRandomValues(new Uint32Array(4)).join("-") });
+
+/** Saves a file. A plain link could not carry the token. */
+export async function download(/** @type {string} */ path) {
   const response = await request(path);
   const link = document.createElement("a");
-  link.download = response.headers.get("content-disposition")?.match(/filename="([^"]+)"/)?.[1] ?? fallbackName;
+  const [, plain, encoded] =
+    response.headers.get("content-disposition")?.match(/filename="([^"]+)"(?:.*UTF-8''(.+))?/) ?? [];
+  link.download = encoded ? decodeURIComponent(encoded) : plain;
   link.href = URL.createObjectURL(await response.blob());
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -1,25 +1,24 @@
 // A grid of wells, which the arrow keys move through.
 
 import { html, useLayoutEffect, useRef } from "../ui/preact.js";
+import { gridOf } from "./order.js";
 
 /** @typedef {{ kind: string, label: string, sign?: string, heat?: number }} Look `heat` runs from 0 to 1 */
 
 /** @type {Record<string, Point | undefined>} */
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** A to Z, then AA to AF. */
-const rowName = (/** @type {number} */ row) => (row < 26 ? "" : "A") + String.fromCharCode(65 + (row % 26));
-
 /** @param {{ size: number, look: (well: string) => Look, selected: string, onSelect: (well: string) => void }} props */
 export function Plate({ size, look, selected, onSelect }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  // Every plate has three columns to two rows.
-  const rows = Array.from({ length: Math.sqrt((size * 2) / 3) }, (_, row) => rowName(row));
-  const columns = Array.from({ length: size / rows.length }, (_, column) => column + 1);
+  const { rows, columns } = gridOf(size);
 
   useLayoutEffect(() => {
     const cell = ref.current?.querySelector("[aria-selected=true]");
-    if (cell instanceof HTMLElement && ref.current?.contains(document.activeElement)) cell.focus();
+    if (!(cell instanceof HTMLElement)) return;
+    if (ref.current?.contains(document.activeElement)) cell.focus();
+    // On a narrow screen the plate scrolls sideways.
+    else ref.current?.parentElement?.scrollTo({ left: cell.offsetLeft - ref.current.parentElement.clientWidth / 2 });
   }, [selected]);
 
   /**
@@ -51,19 +50,22 @@ export function Plate({ size, look, selected, onSelect }) {
   }
 
   return html`
-    <table class="plate wells-${size}" role="grid" aria-label="Plate map" ref=${ref}>
-      <tr>
-        <td />
-        ${columns.map((column) => html`<th scope="col">${column}</th>`)}
-      </tr>
-      ${rows.map(
-        (name, row) =>
-          html`<tr>
-            <th scope="row">${name}</th>
-            ${columns.map((_, column) => cell(row, column))}
-          </tr>`,
-      )}
-    </table>
+    ${size > 96 && html`<small class="on-phone">Swipe sideways for the other columns.</small>`}
+    <div class="sideways">
+      <table class="plate wells-${size}" role="grid" aria-label="Plate map" ref=${ref}>
+        <tr>
+          <td />
+          ${columns.map((column) => html`<th scope="col">${column}</th>`)}
+        </tr>
+        ${rows.map(
+          (name, row) =>
+            html`<tr>
+              <th scope="row">${name}</th>
+              ${columns.map((_, column) => cell(row, column))}
+            </tr>`,
+        )}
+      </table>
+    </div>
   `;
 }
 

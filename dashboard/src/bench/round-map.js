@@ -7,9 +7,6 @@ import { Legend, Plate } from "./plate.js";
 
 const PREVIEW_LETTERS = 120;
 
-/** @param {Query} query */
-export const isPending = (query) => query.answer === null && !query.withdrawn;
-
 /**
  * @param {Round} round
  * @param {string} well

@@ -2,10 +2,10 @@
 
 import { Refusal, send, url } from "../api/client.js";
 import { useSession } from "../session/current.js";
-import { Card, Check, Field, Table } from "../ui/controls.js";
-import { capital, count, number, wordFor } from "../ui/format.js";
+import { Card, Check, Field, Form, Table } from "../ui/controls.js";
+import { capital, count } from "../ui/format.js";
 import { useAction, useLoad, useSettled } from "../ui/hooks.js";
-import { AnswerBadge } from "../ui/labels.js";
+import { AnswerBadge, Tally } from "../ui/labels.js";
 import { html, useMemo, useState } from "../ui/preact.js";
 import { Failure, Notice, Waiting } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
@@ -113,11 +113,11 @@ function Preview({ round, file, grids, decimal, onClose }) {
               : html`<p class="muted">Nothing to show yet.</p>`
         }
       <//>
-      <form onSubmit=${onSubmit(record)}>
+      <${Form} onSubmit=${onSubmit(record)}>
         <${Card} title="From readings to answers">
           ${grids.length > 1 && html`<${Field} label="Grid" options=${gridOptions} value=${choice.grid} onValue=${setter("grid")} />`}
           ${offersThreshold && html`<${Threshold} sorted=${sorted} threshold=${threshold} yes=${choice.yes} onChange=${choose} />`}
-          ${missing && html`<${Notice}><p>${missing}</p><//>`} ${report && html`<${Tally} ...${report} />`}
+          ${missing && html`<${Notice}><p>${missing}</p><//>`} ${report && html`<${Outcome} ...${report} />`}
           <${Failure} error=${error ?? trial.error} />
           ${
             useRole("operator") &&
@@ -143,20 +143,15 @@ function Preview({ round, file, grids, decimal, onClose }) {
             </button>
           </div>
         <//>
-      </form>
+      <//>
     </div>
   `;
 }
 
 /** @param {Schemas["UploadReport"]} props */
-function Tally({ answers, unanswered, controls, held_back: doubt }) {
-  /** @param {"yes" | "no" | "failed"} word */
-  const tally = (word) => {
-    const amount = answers.filter(({ answer }) => wordFor(answer) === word).length;
-    return html`<span class="row tight"><strong>${number(amount)}</strong><${AnswerBadge} answer=${word} /></span>`;
-  };
+function Outcome({ answers, unanswered, controls, held_back: doubt }) {
   return html`
-    <p class="row tally" role="status">${tally("yes")}${tally("no")}${tally("failed")}</p>
+    <${Tally} answers=${answers} />
     ${unanswered.length > 0 && html`<small>No value for ${count(unanswered.length, "experiment")}, which will go on waiting.</small>`}
     ${controls.length > 0 && controls.every(({ passed }) => passed) && html`<small>${count(controls.length, "control well")} passed.</small>`}
     ${doubt && html`<${Notice} tone="warning" title="A control failed"><p>${capital(doubt)}. Check the threshold, or repeat the plate.</p><//>`}

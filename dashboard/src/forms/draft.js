@@ -6,6 +6,7 @@ export const BLANK_DRAFT = {
   name: "",
   depth: "2",
   cap: "",
+  uncapped: false,
   budget: "",
   budgetUnit: "experiments",
   wells: "",
@@ -16,6 +17,7 @@ export const BLANK_DRAFT = {
   falseYes: "",
   falseNo: "",
   confidence: "99",
+  spotChecks: true,
 };
 
 /** @param {string} text */
@@ -27,10 +29,10 @@ const withoutRoundingError = (value) => Number(value.toPrecision(12));
 /** @param {string} percent */
 const toShare = (percent) => withoutRoundingError(Number(percent) / 100);
 /** @param {number | undefined} share */
-const toPercent = (share) => (share ? String(withoutRoundingError(100 * share)) : "");
+const toPercent = (share) => (share === undefined ? "" : String(withoutRoundingError(100 * share)));
 
 /** @param {Draft} draft */
-export const isNoisy = (draft) => Boolean(Number(draft.falseYes) || Number(draft.falseNo));
+export const isExact = (draft) => [draft.falseYes, draft.falseNo].every((rate) => optional(rate) === 0);
 
 /** @param {Draft} draft */
 export function toSettings(draft) {
@@ -39,12 +41,13 @@ export function toSettings(draft) {
   return {
     name: draft.name.trim() || null,
     max_edge_size: draft.depth === "any" ? draft.depth : Number(draft.depth),
-    max_pool_size: optional(draft.cap),
+    max_pool_size: draft.uncapped ? null : optional(draft.cap),
     budget: draft.budget ? { [draft.budgetUnit]: Number(draft.budget) } : null,
     plate: draft.wells ? { wells: Number(draft.wells), ...controls, volume_nl: optional(draft.volume) } : null,
     batch_size: draft.wells ? undefined : Number(draft.batch),
-    error_rates: isNoisy(draft) ? rates : null,
-    confidence: isNoisy(draft) ? toShare(draft.confidence) : undefined,
+    error_rates: draft.falseYes || draft.falseNo ? rates : null,
+    confidence: isExact(draft) ? undefined : toShare(draft.confidence),
+    spot_checks: draft.spotChecks,
   };
 }
 
@@ -57,6 +60,7 @@ export function toDraft({ budget, plate, error_rates: rates, ...settings }) {
     name: settings.name ?? "",
     depth: String(settings.max_edge_size),
     cap: String(settings.max_pool_size ?? ""),
+    uncapped: !settings.max_pool_size,
     budget: String(budget?.experiments ?? budget?.rounds ?? ""),
     budgetUnit: typeof budget?.rounds === "number" ? "rounds" : "experiments",
     wells: String(plate?.wells ?? ""),
@@ -67,6 +71,7 @@ export function toDraft({ budget, plate, error_rates: rates, ...settings }) {
     falseYes: toPercent(rates?.false_positive),
     falseNo: toPercent(rates?.false_negative),
     confidence: toPercent(settings.confidence),
+    spotChecks: settings.spot_checks,
   };
 }
 
@@ -76,9 +81,14 @@ export function toDraft({ budget, plate, error_rates: rates, ...settings }) {
  * @param {Draft} after
  */
 export function toPatch(before, after) {
-  const old = new Map(Object.entries(toSettings(before)));
-  const settings = Object.entries(toSettings(after));
-  return Object.fromEntries(
-    settings.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old.get(name))),
-  );
+  const [old, now] = [toSettings(before), toSettings(after)];
+  const patch = changed(old, now);
+  // The server takes a plate field by field, and any other setting whole.
+  return patch.plate && old.plate && now.plate ? { ...patch, plate: changed(old.plate, now.plate) } : patch;
 }
+
+/** @type {(old: object, now: object) => Record<string, unknown>} */
+const changed = (old, now) =>
+  Object.fromEntries(
+    Object.entries(now).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(Reflect.get(old, name))),
+  );

@@ -34,6 +34,7 @@ export function Forecast({ items, draft }) {
     <${Card} title="Forecast">
       <${Field}
         label="Reacting combinations that you expect"
+        name="expected_edges"
         type="number"
         min="0"
         placeholder=${items && usual}
@@ -41,7 +42,7 @@ export function Forecast({ items, draft }) {
         value=${typed}
         onValue=${setTyped}
       />
-      <${Failure} error=${error} />
+      <${Failure} error=${error} live />
       ${!error && (data ? html`<${Costs} estimate=${data} draft=${draft} />` : html`<p class="muted">Add reagents to see the cost.</p>`)}
     <//>
   `;

@@ -4,18 +4,28 @@ import { send, url } from "../api/client.js";
 import { Card, Field, FileDrop, withValue } from "../ui/controls.js";
 import { capital, count } from "../ui/format.js";
 import { useLoad, useSettled } from "../ui/hooks.js";
+import { bytesOf, keepFile, useKept } from "../ui/kept.js";
 import { Mixture } from "../ui/labels.js";
-import { html, useState } from "../ui/preact.js";
+import { html } from "../ui/preact.js";
 import { Failure } from "../ui/states.js";
 
-export function useReagents() {
-  const [source, setSource] = useState({ list: /** @type {string | File} */ (""), column: "", sheet: "" });
+/** @typedef {string | import("../ui/kept.js").KeptFile} List */
+
+const EARLIER = "These are the earlier study's. A list above takes their place.";
+const BLANK = { list: /** @type {List} */ (""), column: "", sheet: "" };
+
+/**
+ * @param {string} name of the draft
+ * @param {Schemas["Reagent"][]} [earlier] stand in until there is a list
+ */
+export function useReagents(name, earlier) {
+  const [source, setSource] = useKept(name, BLANK);
   const settled = useSettled(source);
   const { list, ...options } = settled;
   /** @type {import("../ui/hooks.js").Load<Schemas["ImportedItems"] | null>} */
   const read = useLoad(async () => {
-    const isEmpty = typeof list === "string" && !list.trim();
-    return isEmpty ? null : send("POST", url("imports/items", options), new Blob([list]));
+    if (typeof list === "string" && !list.trim()) return earlier ? { items: earlier, notes: [EARLIER] } : null;
+    return send("POST", url("imports/items", options), typeof list === "string" ? new Blob([list]) : bytesOf(list));
   }, [settled]);
   const isCurrent = settled === source && read.fresh && !read.error;
   return { source, setSource, read, items: isCurrent ? read.data?.items : undefined };
@@ -24,7 +34,7 @@ export function useReagents() {
 /** @param {ReturnType<typeof useReagents>} props */
 export function Reagents({ source, setSource, read }) {
   const { list, column, sheet } = source;
-  const setList = (/** @type {string | File} */ list) => setSource({ list, column: "", sheet: "" });
+  const setList = (/** @type {List} */ list) => setSource({ ...BLANK, list });
   /** @param {"column" | "sheet"} name */
   const option = (name) => {
     const onValue = (/** @type {string} */ value) => setSource({ ...source, [name]: value });
@@ -37,7 +47,10 @@ export function Reagents({ source, setSource, read }) {
   };
   return html`
     <${Card} title="Reagents">
-      <${FileDrop} label="Choose a CSV or Excel file" onFile=${setList}>
+      <${FileDrop}
+        label="Choose a CSV or Excel file"
+        onFile=${(/** @type {File} */ file) => keepFile(file).then(setList)}
+      >
         ${
           typeof list === "string"
             ? html`<textarea
@@ -54,8 +67,8 @@ export function Reagents({ source, setSource, read }) {
               </p>`
         }
       <//>
-      <${Failure} error=${read.error} />
-      ${(read.error || column || sheet) && html`<div class="fields">${option("column")}${list instanceof File && option("sheet")}</div>`}
+      <${Failure} error=${read.error} live />
+      ${(read.error || column || sheet) && html`<div class="fields">${option("column")}${typeof list !== "string" && option("sheet")}</div>`}
       ${!read.error && read.data && html`<${Summary} ...${read.data} />`}
     <//>
   `;

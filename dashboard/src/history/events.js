@@ -1,6 +1,8 @@
 // The log's entries as sentences.
 
-import { count, wordFor } from "../ui/format.js";
+import { count, some, wordFor } from "../ui/format.js";
+import { reword } from "../ui/wording.js";
+import { describeChanges } from "./changes.js";
 
 /** @param {number[]} ids */
 const experiments = (ids) => (ids.length === 1 ? `#${ids[0]}` : count(ids.length, "experiment"));
@@ -11,19 +13,29 @@ const answers = (readings) =>
     ? `#${readings[0].query} as ${wordFor(readings[0].answer)}`
     : count(readings.length, "experiment");
 
+/** @type {(before: Schemas["Reading"][], after: Schemas["Reading"][]) => string} */
+function corrections(before, after) {
+  const old = new Map(before.map(({ query, answer }) => [query, ` from ${wordFor(answer)}`]));
+  return some(
+    after.map(({ query, answer }) => `#${query}${old.get(query) ?? ""} to ${wordFor(answer)}`),
+    100,
+  );
+}
+
 /** @param {string | null} [reason] */
 const because = (reason) => (reason ? `: ${reason}` : "");
 
 /**
  * @param {Schemas["LogEvent"]} event
+ * @param {Schemas["Replaced"]} [replaced]
  * @returns {string}
  */
-export function describeEvent(event) {
+export function describeEvent(event, replaced) {
   switch (event.type) {
     case "created":
       return "Started the session";
     case "changed":
-      return `Changed the settings${because(event.reason)}`;
+      return `Changed ${describeChanges(replaced?.settings ?? event.settings, event.settings)}${because(event.reason)}`;
     case "issued":
       return event.round
         ? `Issued round ${event.round}, with ${experiments(event.queries)}`
@@ -33,7 +45,7 @@ export function describeEvent(event) {
     case "answered":
       return `Answered ${answers(event.answers)}`;
     case "corrected":
-      return `Corrected ${answers(event.answers)}${because(event.reason)}`;
+      return `Corrected ${corrections(replaced?.answers ?? [], event.answers)}${because(event.reason)}`;
     case "uploaded": {
       const { round, threshold, held } = event.file;
       return `Uploaded a file for round ${round}${threshold ? ` (${threshold})` : ""}${held ? `, held back: ${held}` : ""}`;
@@ -47,9 +59,9 @@ export function describeEvent(event) {
     case "masked":
       return `Found that ${event.masker.item} hides a reaction`;
     case "warned":
-      return `Warned${because(event.warning.message)}`;
+      return `Warned${because(reword(event.warning.message))}`;
     case "blocked":
-      return `Blocked${because(event.detail)}`;
+      return `Blocked${because(reword(event.detail))}`;
     case "completed":
       return `Completed the search, with ${count(event.edges, "combination")}`;
     case "cancelled":

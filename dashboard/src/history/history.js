@@ -2,13 +2,15 @@
 
 import { useLive, useSession } from "../session/current.js";
 import { Correct, placeOf } from "../session/experiment.js";
-import { Choice, Field, Table, usePages } from "../ui/controls.js";
+import { Choice, Table, usePages } from "../ui/controls.js";
 import { moment, number } from "../ui/format.js";
-import { useSettled } from "../ui/hooks.js";
 import { AnswerBadge, Mixture } from "../ui/labels.js";
-import { html, useEffect, useState } from "../ui/preact.js";
-import { Empty, Loaded } from "../ui/states.js";
+import { html } from "../ui/preact.js";
+import { useChoices } from "../ui/route.js";
+import { Empty, Failure, Loaded } from "../ui/states.js";
+import { reword } from "../ui/wording.js";
 import { describeEvent } from "./events.js";
+import { Filters, useFilters } from "./filters.js";
 
 const PAGE = 25;
 const VIEWS = [
@@ -16,25 +18,30 @@ const VIEWS = [
   ["rounds", "Rounds"],
   ["log", "Log"],
 ];
+/** @type {Partial<Record<Schemas["Purpose"], string>>} */
+const PURPOSES = { control: "spot check", retest: "repeat" };
 
 export function History() {
-  const [view, setView] = useState("queries");
-  const [typed, setTyped] = useState("");
-  const from = useSettled(/^\d{1,9}$/.test(typed) ? Number(typed) : 0);
+  const { get, go } = useChoices();
+  const [view] = VIEWS.find(([name]) => name === get("view")) ?? VIEWS[0];
+  const filters = useFilters();
   return html`
-    <div class="row between">
-      <${Choice} label="View" options=${VIEWS} value=${view} onValue=${setView} />
-      ${view === "queries" && html`<div class="inline"><${Field} label="Go to experiment" type="number" min="1" value=${typed} onValue=${setTyped} /></div>`}
-    </div>
-    <div class="card flush"><${Page} key=${view} view=${view} from=${view === "queries" ? from : 0} /></div>
+    <${Choice}
+      label="View"
+      options=${VIEWS}
+      value=${view}
+      onValue=${(/** @type {string} */ view) => go({ view, after: null })}
+    />
+    ${view === "queries" && html`<${Filters} />`}
+    <${Page} key=${view} view=${view} filters=${view === "queries" ? filters : {}} />
   `;
 }
 
-/** @param {{ view: keyof typeof TABLES, from: number }} props `from` is the newest number to show, or 0 for all */
-function Page({ view, from }) {
-  const { after = from ? from + 1 : undefined, reset, buttons } = usePages();
+/** @param {{ view: keyof typeof TABLES, filters: import("../api/client.js").Search }} props */
+function Page({ view, filters }) {
+  const { after = filters.after, buttons } = usePages();
   const { columns, list, Row } = TABLES[view];
-  useEffect(reset, [from]);
+  const page = useLive(`/${view}`, { ...filters, order: "newest", after, limit: PAGE });
   /** @param {Record<string, object[]> & { next: number | null }} page */
   const table = (page) =>
     page[list].length
@@ -44,14 +51,18 @@ function Page({ view, from }) {
           >
           ${buttons(page.next)}
         `
-      : html`<${Empty} title="Nothing has happened yet" />`;
-  return html`<${Loaded} from=${useLive(`/${view}`, { order: "newest", after, limit: PAGE })}>${table}<//>`;
+      : html`<${Empty}
+          title=${Object.values(filters).some(Boolean) ? "No experiment matches" : "Nothing has happened yet"}
+        />`;
+  if (page.error) return html`<${Failure} error=${page.error} live />`;
+  return html`<div class="card flush"><${Loaded} from=${page}>${table}<//></div>`;
 }
 
 /** @param {{ entry: Query }} props */
 function QueryRow({ entry: query }) {
+  const marked = useChoices().all("reagent");
   const notes = [
-    (query.purpose === "control" || query.purpose === "retest") && query.purpose,
+    PURPOSES[query.purpose],
     query.raw && `read ${query.raw}`,
     query.corrected && "corrected",
     query.overturned_by && `overturned by #${query.overturned_by}`,
@@ -59,30 +70,32 @@ function QueryRow({ entry: query }) {
   return html`
     <tr>
       <td><strong>#${query.id}</strong><small>${placeOf(query)}</small></td>
-      <td class="wide"><${Mixture} items=${query.items} most=${8} /></td>
+      <td class="wide"><${Mixture} items=${query.items} marked=${marked} most=${8} /></td>
       <td><${AnswerBadge} ...${query} /><small>${notes.filter(Boolean).join(", ")}</small></td>
       <td><${Correct} query=${query} /></td>
     </tr>
   `;
 }
 
-/** @param {{ entry: Round }} props */
+/** @param {{ entry: Schemas["RoundRecord"] }} props */
 const RoundRow = ({ entry: round }) => html`
   <tr>
     <td class="wide">
       <a href="#/sessions/${useSession().session.id}/bench/${round.round}">Round ${round.round}</a>
-      ${round.held && html`<small>Held back: ${round.held}</small>`}
+      ${round.held && html`<small>Held back: ${reword(round.held)}</small>`}
     </td>
-    ${[round.queries, round.answered, round.pending].map((amount) => html`<td class="number">${number(amount)}</td>`)}
+    ${Object.entries({ Experiments: round.queries, Answered: round.answered, Waiting: round.pending }).map(
+      ([name, amount]) => html`<td class="number" data-name=${name}>${number(amount)}</td>`,
+    )}
   </tr>
 `;
 
 /** @param {{ entry: Schemas["LogEntry"] }} props */
-const LogRow = ({ entry: { at, by, event } }) => html`
+const LogRow = ({ entry: { at, by, event, replaced } }) => html`
   <tr>
     <td class="muted">${moment(at)}</td>
     <td>${by?.name ?? html`<span class="muted">Planner</span>`}</td>
-    <td class="wide">${describeEvent(event)}</td>
+    <td class="wide">${describeEvent(event, replaced)}</td>
   </tr>
 `;
 

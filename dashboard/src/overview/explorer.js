@@ -1,142 +1,108 @@
-// The confirmed combinations as a drawing beside a list, which share one selection.
+// The confirmed combinations as a drawing beside a list. What is chosen in either is part of the address.
 
-import { Matrix } from "../graph/matrix.js";
-import { Network } from "../graph/network.js";
-import { degrees, holds, keyOf } from "../graph/sets.js";
-import { Experiment } from "../session/experiment.js";
+import { Picture } from "../drawing/picture.js";
+import { useSession } from "../session/current.js";
 import { Card, Choice, Search } from "../ui/controls.js";
-import { count, matches, number, percent } from "../ui/format.js";
-import { Combination } from "../ui/labels.js";
-import { html, useLayoutEffect, useMemo, useRef, useState } from "../ui/preact.js";
+import { count, some } from "../ui/format.js";
+import { holds, keyOf, meant } from "../ui/names.js";
+import { html, useMemo, useState } from "../ui/preact.js";
+import { useChoices } from "../ui/route.js";
 import { Empty, Loaded } from "../ui/states.js";
+import { List, Proof } from "./proof.js";
 
 const VIEWS = [
   ["network", "Network"],
   ["matrix", "Matrix"],
 ];
-const LISTED = 100;
-/** Past this many combinations for each reagent in one, lines are a tangle. */
-const DENSE = 1.6;
+const NAMED = 3;
 
-/** @param {{ result: import("../ui/hooks.js").Load<Hypergraph> }} props */
-export function Explorer({ result }) {
-  const [search, setSearch] = useState("");
-  const [chosenView, setView] = useState("");
-  // Either a combination, or reagents whose combinations are listed.
-  const [selected, setSelected] = useState(/** @type {string[] | null} */ (null));
+/**
+ * @param {{ result: import("../ui/hooks.js").Load<Hypergraph>, frame?: import("../drawing/picture.js").Frame,
+ *   onDrawn: (frame: import("../drawing/picture.js").Frame) => void }} props
+ */
+export function Explorer({ result, frame, onDrawn }) {
+  const { items: shelf } = useSession().session.settings;
+  const { get, all: chosen, go, note } = useChoices();
+  // `with` is either a combination, or reagents whose combinations are listed.
+  const [selected, search] = [chosen("with"), get("find")];
   const [lastProved, setLastProved] = useState("");
   const all = result.data?.edges ?? [];
   // Edges change far less often than the result that they arrive in, and drawing them is dear.
-  const sets = useMemo(
-    () => all.map((edge) => edge.items).filter((items) => !search || items.some((item) => matches(item, search))),
-    [all.map((edge) => keyOf(edge.items)).join(), search],
+  const version = all.map((edge) => keyOf(edge.items)).join();
+  const narrowed = useMemo(() => narrow(all, shelf, selected, search), [version, keyOf(selected), search]);
+  const proved = all.find(
+    ({ items }) => selected.length > 0 && items.length === selected.length && holds(items, selected),
   );
-  const usualView = useMemo(
-    () => (sets.length > Math.max(30, DENSE * degrees(sets).size) ? "matrix" : "network"),
-    [sets],
-  );
-  const view = chosenView || usualView;
-  const proved = selected && all.find(({ items }) => items.length === selected.length && holds(items, selected));
-  const listed = selected ? sets.filter((items) => holds(items, selected)) : sets;
+  const select = (/** @type {string[]} */ items) => go({ with: items });
 
-  function drawing() {
-    if (all.length === 0) {
-      return result.data?.complete
-        ? html`<${Empty} title="Nothing reacts">The search found no reacting combination.<//>`
-        : html`<${Empty} title="Nothing is confirmed yet"
-            >Reacting combinations appear here as the answers prove them.<//
-          >`;
-    }
-    if (sets.length === 0) return html`<${Empty} title="No combination has such a reagent" />`;
-    if (sets[0].length === 0)
+  /** @param {Hypergraph} found */
+  function drawing({ edges, complete }) {
+    if (edges.length === 0 && complete) return html`<${Empty} title="No combination to draw" />`;
+    if (edges.length === 0)
+      return html`<${Empty} title="Nothing is confirmed yet"
+        >Reacting combinations appear here as the answers prove them.<//
+      >`;
+    if (edges[0].items.length === 0)
       return html`<${Empty} title="The blank reacts">So every mixture does. Check the assay.<//>`;
-    return html`<${view === "matrix" ? Matrix : Network} sets=${sets} selected=${selected} onSelect=${setSelected} />`;
+    const shown = { edges: edges.length, version, view: get("view"), lit: narrowed?.sets ?? null };
+    return html`<${Picture} ...${shown} onSelect=${select} onDrawn=${onDrawn} />`;
   }
 
   function closeProof() {
     setLastProved(keyOf(proved?.items ?? []));
-    setSelected(null);
+    select([]);
   }
 
-  const tools =
-    all.length > 0 &&
-    html`
-      <${Search} label="Find a reagent" value=${search} onValue=${setSearch} />
-      <${Choice} label="View" options=${VIEWS} value=${view} onValue=${setView} />
-    `;
+  const tools = html`
+    <${Search}
+      label="Find a reagent"
+      value=${search}
+      onValue=${(/** @type {string} */ find) => note({ find, with: null })}
+    />
+    <${Choice}
+      label="View"
+      options=${VIEWS}
+      value=${get("view") || frame?.view}
+      onValue=${(/** @type {string} */ view) => note({ view })}
+    />
+  `;
+  const kept = new Set(narrowed?.sets.map(keyOf));
+  const list = html`<${List}
+    edges=${narrowed ? all.filter(({ items }) => kept.has(keyOf(items))) : all}
+    scope=${narrowed?.scope}
+    focused=${lastProved}
+    onSelect=${select}
+    onWiden=${() => go({ with: null, find: null })}
+  />`;
   return html`
     <div class=${all.length ? "explorer" : "explorer bare"}>
-      <${Card} title="Reacting combinations" tools=${tools}><${Loaded} from=${result}>${drawing}<//><//>
-      ${
-        proved
-          ? html`<${Proof} key=${keyOf(proved.items)} edge=${proved} onClose=${closeProof} />`
-          : all.length > 0 &&
-            html`<${List} sets=${listed} within=${selected} focused=${lastProved} onSelect=${setSelected} />`
-      }
+      <${Card} title="Reacting combinations" tools=${all.length > 0 && tools}
+        ><${Loaded} from=${result}>${drawing}<//><//
+      >
+      ${proved ? html`<${Proof} key=${keyOf(proved.items)} edge=${proved} onClose=${closeProof} />` : all.length > 0 && list}
     </div>
   `;
 }
 
-/** Moves the keyboard's focus to an element as it appears, if the element that had it is gone. */
-function useFocusOnMount() {
-  const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) ref.current?.focus();
-  }, []);
-  return ref;
-}
-
-/** @param {{ sets: string[][], within: string[] | null, focused: string, onSelect: (items: string[] | null) => void }} props */
-function List({ sets, within, focused, onSelect }) {
-  const [most, setMost] = useState(LISTED);
-  const ref = useFocusOnMount();
-  /** @param {string[]} items */
-  const line = (items) => html`
-    <li key=${keyOf(items)}>
-      <button ref=${keyOf(items) === focused ? ref : undefined} onClick=${() => onSelect(items)}>
-        <${Combination} items=${items} />
-      </button>
-    </li>
-  `;
-  const tools = within
-    ? html`<button class="link" onClick=${() => onSelect(null)}>Show all</button>`
-    : html`<small>Choose one for its proof</small>`;
-  return html`
-    <${Card} title="Confirmed" tools=${tools}>
-      ${
-        within &&
-        html`<p>
-          ${count(sets.length, "combination")} with <strong><${Combination} items=${within} /></strong>
-        </p>`
-      }
-      <ul class="edges scroll">
-        ${sets.slice(0, most).map(line)}
-        ${
-          sets.length > most &&
-          html`<li>
-            <button class="link" onClick=${() => setMost(4 * most)}>${number(sets.length - most)} more</button>
-          </li>`
-        }
-      </ul>
-    <//>
-  `;
-}
-
-/** @param {{ edge: Edge, onClose: () => void }} props */
-function Proof({ edge: { items, evidence, probability }, onClose }) {
-  const cite = (/** @type {number} */ id) => html`<${Experiment} key=${id} id=${id} marked=${items} />`;
-  return html`
-    <${Card}
-      title="Proof"
-      tools=${html`<button class="link" ref=${useFocusOnMount()} onClick=${onClose}>Back to the list</button>`}
-    >
-      <div class="stack tight scroll" tabindex="0">
-        <p class="proved"><${Combination} items=${items} /></p>
-        ${probability !== undefined && html`<p>${percent(probability)} certain, given the assay's errors.</p>`}
-        <h3>It reacts on its own</h3>
-        ${cite(evidence.yes)} ${evidence.no.length > 0 && html`<h3>Without any one of its reagents, it does not</h3>`}
-        ${evidence.no.map(cite)}
-      </div>
-    <//>
-  `;
+/**
+ * The combinations that a choice or else a search leaves, and a sentence that counts them. Null with neither.
+ * @param {Edge[]} edges
+ * @param {string[]} shelf
+ * @param {string[]} selected
+ * @param {string} search
+ */
+function narrow(edges, shelf, selected, search) {
+  const all = edges.map((edge) => edge.items);
+  if (selected.length > 0) {
+    const sets = all.filter((items) => holds(items, selected));
+    return { sets, scope: `${count(sets.length, "combination")} with ${selected.join(" + ")}` };
+  }
+  if (!search.trim()) return null;
+  const names = new Set(meant(shelf, search));
+  const sets = all.filter((items) => items.some((item) => names.has(item)));
+  const who = names.size === 1 ? [...names][0] : `one of ${count(names.size, "reagent")}: ${some([...names], NAMED)}`;
+  return {
+    sets,
+    scope: names.size ? `${count(sets.length, "combination")} with ${who}` : "No reagent has such a name",
+  };
 }

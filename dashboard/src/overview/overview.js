@@ -1,25 +1,30 @@
 // What a session has found, and what is left.
 
+import { url } from "../api/client.js";
 import { useLive, useSession } from "../session/current.js";
 import { Downloads } from "../session/downloads.js";
 import { Card } from "../ui/controls.js";
 import { capital, count, number, percent, roughly, setsOf } from "../ui/format.js";
-import { html } from "../ui/preact.js";
+import { html, useState } from "../ui/preact.js";
 import { Loaded } from "../ui/states.js";
+import { useRole } from "../ui/user.js";
 import { Coverage } from "./coverage.js";
 import { Curve } from "./curve.js";
 import { Explorer } from "./explorer.js";
 import { Prediction } from "./prediction.js";
 import { Suspects } from "./suspects.js";
+import { Verdict } from "./verdict.js";
 
 const OUTLOOK_REST_MS = 60_000;
-const EXPORTS = [
-  ["Table (CSV)", "/hypergraph?format=csv", "hypergraph.csv"],
-  ["Picture (SVG)", "/hypergraph?format=svg", "hypergraph.svg"],
-  ["HIF", "/hypergraph?format=hif", "hypergraph.json"],
-  ["Graphviz", "/hypergraph?format=dot", "hypergraph.dot"],
-  ["Formula", "/hypergraph?format=dnf", "hypergraph.txt"],
-  ["Whole session", "/export", "session.json"],
+
+/** @param {import("../drawing/picture.js").Frame} [frame] that of the drawing on screen */
+const exportsOf = (frame) => [
+  ["Table (CSV)", "/hypergraph?format=csv"],
+  ["Picture (SVG)", url("/hypergraph", { format: "svg", ...frame })],
+  ["HIF", "/hypergraph?format=hif"],
+  ["Graphviz", "/hypergraph?format=dot"],
+  ["Formula", "/hypergraph?format=dnf"],
+  ["Whole session", "/export"],
 ];
 
 export function Overview() {
@@ -28,12 +33,16 @@ export function Overview() {
   // The guesses can take as long as a plan, so nothing else waits for them.
   /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
   const outlook = useLive("/hypergraph", {}, OUTLOOK_REST_MS);
-  const isOpen = useSession().session.status !== "complete";
+  const { session } = useSession();
+  const mayRepeat = useRole("operator");
+  const isOpen = session.status !== "complete";
   const { cleared, remaining } = (isOpen && outlook.data) || {};
   const result = proved.data && { ...proved.data, cleared, remaining };
+  const [frame, setFrame] = useState(/** @type {import("../drawing/picture.js").Frame | undefined} */ (undefined));
   return html`
+    ${!isOpen && result?.complete && html`<${Verdict} result=${result} />`}
     <${Figures} result=${result} />
-    <${Explorer} result=${proved} />
+    <${Explorer} result=${proved} frame=${frame} onDrawn=${setFrame} />
     <div class="cards">
       <${Curve} />
       <${Card} title="Depth of the search">
@@ -45,7 +54,8 @@ export function Overview() {
       <${Prediction} />
       <${Card} title="Export">
         <p class="muted">The confirmed combinations, or the whole session with its log for another server.</p>
-        <${Downloads} files=${EXPORTS} />
+        <${Downloads} files=${exportsOf(frame)} />
+        ${mayRepeat && html`<p><a href="#/new/${session.id}">Repeat this study</a> with the same reagents and settings.</p>`}
       <//>
     </div>
   `;
@@ -65,7 +75,7 @@ function Figures({ result }) {
       depth ? capital(setsOf(depth)) : "Not yet",
       next ? `${percent(next.share)} of ${setsOf(next.size)} settled` : result?.complete && "the search has ended",
     ],
-    ["Still to do", ...describeRest(status, answered > failed ? result?.remaining : undefined)],
+    ["Still to do", ...describeRest(status, answered > failed ? result : undefined)],
   ];
   return html`
     <dl class="figures">
@@ -82,10 +92,12 @@ function Figures({ result }) {
 
 /**
  * @param {Schemas["Status"]} status
- * @param {Schemas["Remaining"]} [left]
+ * @param {Hypergraph} [result]
  */
-function describeRest(status, left) {
-  if (status === "complete") return ["Nothing", "the result is final"];
+function describeRest(status, result) {
+  if (status === "cancelled") return ["Nothing", "the search was stopped early"];
+  if (status === "complete") return ["Nothing", result?.unexplained.length ? "at this depth" : "under these settings"];
+  const left = result?.remaining;
   if (!left) return ["–", "no estimate yet"];
   const finds = roughly(left.edges);
   return [

@@ -1,9 +1,9 @@
 // The planner's guesses. They never appear in the drawing or among the confirmed.
 
-import { keyOf } from "../graph/sets.js";
 import { Card } from "../ui/controls.js";
 import { percent } from "../ui/format.js";
 import { Combination } from "../ui/labels.js";
+import { keyOf } from "../ui/names.js";
 import { html } from "../ui/preact.js";
 import { Loaded } from "../ui/states.js";
 

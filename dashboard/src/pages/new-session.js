@@ -1,43 +1,96 @@
-// The form that starts a session.
+// The form that starts a session, afresh or like an earlier one.
 
-import { send } from "../api/client.js";
-import { BLANK_DRAFT, toSettings } from "../forms/draft.js";
+import { get, newKey, send } from "../api/client.js";
+import { Bans } from "../forms/bans.js";
+import { BLANK_DRAFT, toDraft, toSettings } from "../forms/draft.js";
+import { Experiments, TableDrop, useExperiments } from "../forms/experiments.js";
 import { Forecast } from "../forms/forecast.js";
 import { Reagents, useReagents } from "../forms/reagents.js";
 import { SettingsFields } from "../forms/settings-fields.js";
-import { useAction } from "../ui/hooks.js";
-import { html, useMemo, useState } from "../ui/preact.js";
+import { Card, Form } from "../ui/controls.js";
+import { titleOf } from "../ui/format.js";
+import { useAction, useLoad } from "../ui/hooks.js";
+import { forget, useKept } from "../ui/kept.js";
+import { html, useMemo } from "../ui/preact.js";
 import { useTitle } from "../ui/route.js";
-import { Failure } from "../ui/states.js";
+import { Failure, Loaded } from "../ui/states.js";
 
-export function NewSession() {
-  const reagents = useReagents();
-  const [draft, setDraft] = useState(BLANK_DRAFT);
-  const { onSubmit, busy, error } = useAction();
-  const { items } = reagents;
-  // A second try with the same settings must not start a second session.
-  const key = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join("-"), [items, draft]);
+/** @typedef {{ session: Session, items: Schemas["Reagent"][] }} Model the study that is repeated */
+
+/** @param {{ like?: string }} props */
+export function NewSession({ like }) {
+  const model = useLoad(async () => {
+    if (!like) return null;
+    const [session, { items }] = await Promise.all([
+      get(`sessions/${like}?view=summary`),
+      get(`sessions/${like}/items`),
+    ]);
+    return { session, items };
+  }, []);
   useTitle("New session");
+  return html`
+    <header class="heading"><h1>${model.data ? `Repeat “${titleOf(model.data.session)}”` : "New session"}</h1></header>
+    <${Loaded} from=${model}>${(/** @type {Model | null} */ model) => html`<${NewForm} model=${model} />`}<//>
+  `;
+}
+
+/** @param {Model | null} model */
+function startingFrom(model) {
+  const settings = model?.session.settings;
+  const draft = settings ? { ...toDraft(settings), name: `${titleOf(model.session)}, repeated` } : BLANK_DRAFT;
+  return { draft, forbidden: settings?.forbidden ?? [] };
+}
+
+/** @param {{ model: Model | null }} props */
+function NewForm({ model }) {
+  const kept = `new ${model?.session.id ?? "afresh"}`;
+  const reagents = useReagents(`${kept} reagents`, model?.items);
+  const { items } = reagents;
+  const table = useExperiments(`${kept} experiments`, { items });
+  const [form, setForm] = useKept(
+    `${kept} settings`,
+    useMemo(() => startingFrom(model), []),
+  );
+  const { draft, forbidden } = form;
+  const { onSubmit, busy, error } = useAction();
+  const { observations } = table;
+  const headers = useMemo(newKey, [items, observations, form]);
 
   async function start() {
-    const body = { items, ...toSettings(draft) };
-    const { id } = await send("POST", "sessions?view=summary", body, { "idempotency-key": key });
+    const settings = toSettings(draft);
+    // The form has no fields for the robot's set-up, which a repeat keeps.
+    const plate = settings.plate && { ...model?.session.settings.plate, sources: undefined, ...settings.plate };
+    const body = { items, ...settings, plate, forbidden, observations };
+    const { id } = await send("POST", "sessions?view=summary", body, { headers });
+    forget(kept);
     location.hash = `#/sessions/${id}/bench`;
   }
 
+  const setBans = (/** @type {string[][]} */ forbidden) => setForm({ ...form, forbidden });
   return html`
-    <header class="heading"><h1>New session</h1></header>
-    <form class="split" onSubmit=${onSubmit(start)}>
+    <${Form} class="split" onSubmit=${onSubmit(start)}>
       <div class="stack">
         <${Reagents} ...${reagents} />
-        <${SettingsFields} draft=${draft} onDraft=${setDraft} />
+        <${SettingsFields}
+          draft=${draft}
+          onEdit=${(/** @type {object} */ edit) => setForm({ ...form, draft: { ...draft, ...edit } })}
+        />
+        <${Bans}
+          items=${items?.map(({ name }) => name) ?? []}
+          forbidden=${forbidden}
+          onForbid=${(/** @type {string[]} */ mixture) => setBans([...forbidden, mixture])}
+          onAllow=${(/** @type {string[]} */ mixture) => setBans(forbidden.filter((other) => other !== mixture))}
+        />
+        <${Card} title="Earlier experiments"><${TableDrop} ...${table} /><${Experiments} ...${table} /><//>
       </div>
       <div class="stack sticky">
         <${Forecast} items=${items?.length} draft=${draft} />
         <${Failure} error=${error} />
-        <button class="primary large" disabled=${busy || !items}>${busy ? "Planning…" : "Start session"}</button>
-        <small>All but the reagents can be changed later, and no answer is lost.</small>
+        <button class="primary large" disabled=${busy || !items || (table.source.file && !observations)}>
+          ${busy ? "Planning…" : "Start session"}
+        </button>
+        <small>The settings can be changed later, and no answer is lost.</small>
       </div>
-    </form>
+    <//>
   `;
 }

@@ -1,13 +1,16 @@
 // The frame around one session, which keeps it up to date.
 
-import { Refusal, get } from "../api/client.js";
+import { Refusal, get, impatient } from "../api/client.js";
 import { follow } from "../api/events.js";
 import { Bench } from "../bench/bench.js";
+import { useOutbox } from "../bench/outbox.js";
 import { History } from "../history/history.js";
 import { Overview } from "../overview/overview.js";
 import { Current } from "../session/current.js";
 import { Notices } from "../session/notices.js";
-import { Settings } from "../session/settings.js";
+import { Reagents } from "../settings/reagents.js";
+import { Settings } from "../settings/settings.js";
+import { Dialogs } from "../ui/dialog.js";
 import { capital, count, number, setsOf, titleOf } from "../ui/format.js";
 import { useLoad } from "../ui/hooks.js";
 import { Status } from "../ui/labels.js";
@@ -16,15 +19,16 @@ import { useTitle } from "../ui/route.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
 
-const TABS = { overview: Overview, bench: Bench, history: History, settings: Settings };
+const TABS = { overview: Overview, bench: Bench, history: History, reagents: Reagents, settings: Settings };
 
 /** @param {{ id: string, route: string[] }} props */
 export function SessionPage({ id, route }) {
   const path = `sessions/${id}`;
   /** @type {import("../ui/hooks.js").Load<Session>} */
-  const load = useLoad(() => get(path, { view: "summary" }), []);
+  const load = useLoad(() => get(path, { view: "summary" }, impatient()), []);
   const { data: session, error, reload } = load;
   const [live, setLive] = useState(true);
+  const { isStalled } = useOutbox();
   useEffect(() => follow(`${path}/events`, { onChange: reload, onConnection: setLive }), []);
   useTitle(session ? titleOf(session) : "Session");
 
@@ -33,7 +37,8 @@ export function SessionPage({ id, route }) {
       ><a href="#/">Back to the sessions</a><//
     >`;
   }
-  const frame = () => html`<${Frame} session=${session} live=${live && !error} route=${route} />`;
+  const frame = () =>
+    html`<${Dialogs}><${Frame} session=${session} live=${live && !error && !isStalled} route=${route} /><//>`;
   return html`<${Current.Provider} value=${{ session, path, reload }}><${Loaded} from=${load}>${frame}<//><//>`;
 }
 
@@ -62,7 +67,7 @@ function Frame({ session, live, route: [wanted, detail] }) {
     </header>
     <nav class="tabs" aria-label="Session">${tabs.map(([name]) => link(name))}</nav>
     <${Notices} />
-    <${Tab} key=${detail} detail=${detail} />
+    <${Tab} detail=${detail} />
   `;
 }
 
@@ -75,7 +80,7 @@ function describe({ items, max_edge_size: depth, plate, max_pool_size: cap, budg
     cap && `at most ${cap} in a mixture`,
     budget &&
       `budget of ${budget.rounds ? count(budget.rounds, "round") : count(budget.experiments ?? 0, "experiment")}`,
-    rates && "assay errors allowed for",
+    rates && !rates.false_positive && !rates.false_negative && "answers taken as exact",
     strategy !== "guided" && strategy,
   ];
   return parts.filter(Boolean).join(" · ");

@@ -5,10 +5,11 @@ import { Choice, Search, Table, usePages } from "../ui/controls.js";
 import { capital, count, moment, number, setsOf, titleOf } from "../ui/format.js";
 import { useLoad, useSettled } from "../ui/hooks.js";
 import { Status } from "../ui/labels.js";
-import { html, useEffect, useState } from "../ui/preact.js";
-import { useTitle } from "../ui/route.js";
+import { html, useEffect } from "../ui/preact.js";
+import { useChoices, useTitle } from "../ui/route.js";
 import { Empty, Failure, Loaded } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
+import { Import, Merge } from "./transfers.js";
 
 const PAGE = 25;
 const REFRESH_MS = 5000;
@@ -16,15 +17,17 @@ const STATUSES = [["", "All"], ...["running", "blocked", "complete", "cancelled"
 const COLUMNS = ["Session", "Status", "#Experiments", "#Found", "Complete up to", "Last change"];
 
 export function Sessions() {
-  const [typed, setTyped] = useState("");
-  const [status, setStatus] = useState("");
+  const { get: chosen, note } = useChoices();
+  const [typed, status] = [chosen("search"), chosen("status")];
   const search = useSettled(typed.trim());
-  const { after, reset, buttons } = usePages();
+  const { after, buttons } = usePages();
   /** @type {import("../ui/hooks.js").Load<Schemas["SessionPage"]>} */
   const page = useLoad(() => get("sessions", { search, status, after, limit: PAGE }), [search, status, after]);
-  const create = useRole("operator") && html`<a class="button primary" href="#/new">New session</a>`;
+  const filter = (/** @type {string} */ name) => (/** @type {string} */ value) => note({ [name]: value, after: null });
+  const create =
+    useRole("operator") &&
+    html`<div class="row tight"><${Import} /><${Merge} /><a class="button primary" href="#/new">New session</a></div>`;
   useTitle("Sessions");
-  useEffect(reset, [search, status]);
   useEffect(() => {
     const timer = setInterval(() => document.hidden || page.reload(), REFRESH_MS);
     return () => clearInterval(timer);
@@ -49,8 +52,8 @@ export function Sessions() {
       ${create}
     </header>
     <div class="row">
-      <${Search} label="Search by name" value=${typed} onValue=${setTyped} />
-      <${Choice} label="Status" options=${STATUSES} value=${status} onValue=${setStatus} />
+      <${Search} label="Search by name" value=${typed} onValue=${filter("search")} />
+      <${Choice} label="Status" options=${STATUSES} value=${status} onValue=${filter("status")} />
     </div>
     ${page.data && html`<${Failure} error=${page.error} />`}
     <div class="card flush"><${Loaded} from=${page}>${list}<//></div>
@@ -67,9 +70,11 @@ function row(session) {
         <small>${count(session.items, "reagent")}${session.team !== "default" && ` · ${session.team}`}</small>
       </td>
       <td><${Status} status=${session.status} /></td>
-      <td class="number">${number(answered)}${pending > 0 && html`<small>${number(pending)} waiting</small>`}</td>
-      <td class="number">${number(edges)}</td>
-      <td>${depth ? capital(setsOf(depth)) : html`<span class="muted">Not yet</span>`}</td>
+      <td class="number" data-name="Experiments">
+        ${number(answered)}${pending > 0 && html`<small>${number(pending)} waiting</small>`}
+      </td>
+      <td class="number" data-name="Found">${number(edges)}</td>
+      <td data-name="Complete up to">${depth ? capital(setsOf(depth)) : html`<span class="muted">Not yet</span>`}</td>
       <td class="muted">${moment(session.updated_at)}</td>
     </tr>
   `;

@@ -3,18 +3,27 @@
 import { request } from "../api/client.js";
 import { setToken } from "../api/token.js";
 import { Check, Field } from "../ui/controls.js";
+import { forget } from "../ui/kept.js";
 import { useAction } from "../ui/hooks.js";
 import { html, useState } from "../ui/preact.js";
 import { useTitle } from "../ui/route.js";
 import { Failure } from "../ui/states.js";
 
-/** Trades the link's code for a token, and takes the code out of the address and the history. */
+/** Signs in with the link's code or token, and takes that out of the address and the history. */
 export async function followSignInLink() {
-  const [, code] = location.hash.match(/^#sign-in=([^&]+)/) ?? [];
-  if (!code) return;
-  history.replaceState(null, "", "#/");
-  const response = await request("sign-in", { method: "POST", secret: code });
-  setToken((await response.json()).token, true);
+  const link = new URLSearchParams(location.hash.startsWith("#/") ? "" : location.hash.slice(1));
+  const [code, secret, session] = ["sign-in", "token", "session"].map((name) => link.get(name));
+  if (!code && !secret) return;
+  history.replaceState(null, "", session ? `#/sessions/${session}` : "#/");
+  if (code) setToken((await (await request("sign-in", { method: "POST", secret: code })).json()).token, true);
+  else if (secret) await request("me", { secret }).then(() => setToken(secret, true));
+}
+
+/** Fails, and stays signed in, if the server could not revoke the link's token. */
+export async function signOut() {
+  await request("sign-out", { method: "POST" });
+  forget();
+  setToken(null);
 }
 
 /** @param {{ linkError?: Error }} props */

@@ -3,21 +3,31 @@
 import { get, send, url } from "../api/client.js";
 import { useLoad } from "../ui/hooks.js";
 import { createContext, useContext } from "../ui/preact.js";
+import { address } from "../ui/route.js";
 
-export const Current = createContext(/** @type {{ session: Session, path: string, reload: () => void }} */ ({}));
+export const Current = createContext(
+  /** @type {{ session: Session, path: string, reload: () => Promise<void> }} */ ({}),
+);
 
 export function useSession() {
   const { session, path, reload } = useContext(Current);
 
   /**
-   * Sends a command. Even one that is refused may mean that the page is behind.
+   * Sends a command, and ends once the page shows its effect. Even one that is refused may mean that the page is behind.
    * @param {Parameters<typeof send>[0]} method
    * @param {string} route below the session's own path
    * @param {object} body
    */
   const change = (method, route, body) => send(method, url(path + route, { view: "summary" }), body).finally(reload);
 
-  return { session, path, reload, change };
+  /**
+   * The address of one of the session's pages.
+   * @param {string} page
+   * @param {import("../ui/route.js").Choices} [choices]
+   */
+  const link = (page, choices = {}) => address(`#/${path}/${page}`, choices);
+
+  return { session, path, reload, change, link };
 }
 
 /**
@@ -28,6 +38,6 @@ export function useSession() {
  */
 export function useLive(route, search = {}, longestRest) {
   const { session, path } = useSession();
-  const address = url(path + route, search);
-  return useLoad((signal) => get(address, {}, signal), [address, session.version], longestRest);
+  const wanted = url(path + route, search);
+  return useLoad((signal) => get(wanted, {}, signal), [wanted, session.version], longestRest);
 }

@@ -1,6 +1,7 @@
 // One experiment, cited by its number, and the correction of its answer.
 
-import { Choice, Dialog, Field } from "../ui/controls.js";
+import { Choice, Field } from "../ui/controls.js";
+import { Dialog, useDialog } from "../ui/dialog.js";
 import { wordFor } from "../ui/format.js";
 import { AnswerBadge, Mixture } from "../ui/labels.js";
 import { html, useState } from "../ui/preact.js";
@@ -16,7 +17,7 @@ const ANSWERS = [
 
 /** @param {Query} query */
 export const placeOf = ({ round, well }) =>
-  round === null ? "observation" : `round ${round}${well ? `, well ${well}` : ""}`;
+  round === null ? "earlier experiment" : `round ${round}${well ? `, well ${well}` : ""}`;
 
 /** @param {{ id: number, marked?: string[] }} props */
 export function Experiment({ id, marked }) {
@@ -34,27 +35,25 @@ export function Experiment({ id, marked }) {
 
 /** @param {{ query: Query }} props */
 export function Correct({ query }) {
-  const [open, setOpen] = useState(false);
+  const ask = useDialog();
   const mayCorrect = useRole("operator");
   if (!mayCorrect || query.answer === null) return null;
-  return html`
-    <button class="link" aria-label="Amend #${query.id}" onClick=${() => setOpen(true)}>Amend</button>
-    ${open && html`<${Correction} query=${query} onClose=${() => setOpen(false)} />`}
-  `;
+  const open = () => ask(html`<${Correction} query=${query} />`);
+  return html`<button class="link" aria-label="Amend #${query.id}" onClick=${open}>Amend</button>`;
 }
 
-/** @param {{ query: Query & { answer: Answer }, onClose: () => void }} props */
-function Correction({ query, onClose }) {
+/** @param {{ query: Query & { answer: Answer } }} props */
+function Correction({ query }) {
   const { change } = useSession();
   const [answer, setAnswer] = useState(wordFor(query.answer) === "yes" ? "no" : "yes");
   const [reason, setReason] = useState("");
   const save = () => change("PUT", `/queries/${query.id}/answer`, { answer, reason: reason.trim() || null });
   return html`
-    <${Dialog} title="Correct experiment #${query.id}" verb="Save correction" action=${save} onClose=${onClose}>
+    <${Dialog} title="Correct experiment #${query.id}" verb="Save correction" action=${save}>
       <${Mixture} items=${query.items} />
       <p>It was recorded as <${AnswerBadge} answer=${query.answer} />, which stays in the log. The right answer is:</p>
       <${Choice} label="The right answer" options=${ANSWERS} value=${answer} onValue=${setAnswer} />
-      <${Field} label="Reason" placeholder="Optional" value=${reason} onValue=${setReason} />
+      <${Field} label="Reason" name="reason" placeholder="Optional" value=${reason} onValue=${setReason} />
     <//>
   `;
 }

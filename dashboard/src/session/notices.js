@@ -1,11 +1,12 @@
 // What needs a person's attention, each with its remedy.
 
-import { Confirm } from "../ui/controls.js";
+import { Confirm } from "../ui/dialog.js";
 import { capital, count } from "../ui/format.js";
 import { Combination } from "../ui/labels.js";
 import { html } from "../ui/preact.js";
 import { Notice } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
+import { reword } from "../ui/wording.js";
 import { useSession } from "./current.js";
 import { Experiment } from "./experiment.js";
 
@@ -33,7 +34,7 @@ export function Notices() {
   return html`
     ${blocked && html`<${Blocked} ...${blocked} />`}
     ${contradictions.length > 0 && html`<${Contradictions} clashes=${contradictions} />`}
-    ${warnings.map(({ message }) => html`<${Notice} tone="warning"><p>${message}</p><//>`)}
+    ${warnings.map(({ message }) => html`<${Notice} tone="warning"><p>${capital(reword(message))}</p><//>`)}
   `;
 }
 
@@ -93,7 +94,7 @@ function Blocked({ reason, detail, untestable }) {
       <//>
     `,
   };
-  const [title, advice = capital(detail)] = BLOCKS[reason];
+  const [title, advice = capital(reword(detail))] = BLOCKS[reason];
   return html`
     <${Notice} tone="warning" title=${title}>
       <p>${advice}</p>

@@ -1,8 +1,7 @@
 // Cards, fields and other parts that several pages share.
 
-import { useAction } from "./hooks.js";
-import { html, useId, useLayoutEffect, useRef, useState } from "./preact.js";
-import { Failure } from "./states.js";
+import { html, useId, useState } from "./preact.js";
+import { useChoices } from "./route.js";
 
 /** @typedef {[value: string, label: string][]} Options */
 
@@ -93,56 +92,32 @@ export function FileDrop({ label, onFile, children }) {
 }
 
 /**
- * A form over the page, which closes once `action` has succeeded.
- * @param {{ title: string, verb: string, danger?: boolean, action: () => Promise<unknown>, onClose: () => void,
- *   children: Children }} props
+ * A form that only its button sends: Enter in a field means that the value is finished, and no more.
+ * @param {{ class?: string, onSubmit: (event: Event) => void, children: Children }} props
  */
-export function Dialog({ title, verb, danger, action, onClose, children }) {
-  const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
-  const { onSubmit, busy, error } = useAction();
-  useLayoutEffect(() => ref.current?.showModal(), []);
-  const close = () => ref.current?.close();
-  return html`
-    <dialog ref=${ref} aria-label=${title} onClose=${onClose}>
-      <form class="stack" onSubmit=${onSubmit(() => action().then(close))}>
-        <h2>${title}</h2>
-        ${children}
-        <${Failure} error=${error} />
-        <div class="row end">
-          <button type="button" onClick=${close}>Back</button>
-          <button class=${danger ? "danger" : "primary"} disabled=${busy}>${verb}</button>
-        </div>
-      </form>
-    </dialog>
-  `;
+export function Form(props) {
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const isField = event.target instanceof HTMLInputElement && event.target.type !== "file";
+    if (event.key === "Enter" && (isField || event.target instanceof HTMLSelectElement)) event.preventDefault();
+  }
+  return html`<form ...${props} onKeyDown=${onKeyDown} />`;
 }
 
-/**
- * A button that asks before it acts.
- * @param {Omit<Parameters<typeof Dialog>[0], "onClose"> & { label: string }} props
- */
-export function Confirm({ label, ...dialog }) {
-  const [open, setOpen] = useState(false);
-  return html`
-    <button type="button" onClick=${() => setOpen(true)}>${label}</button>
-    ${open && html`<${Dialog} ...${dialog} onClose=${() => setOpen(false)} />`}
-  `;
-}
-
-/** The cursors of the pages that were turned, for lists that the server pages. */
+/** The cursors of the pages that were turned, for lists that the server pages. A change of filter removes `after`. */
 export function usePages() {
-  const [cursors, setCursors] = useState(/** @type {(string | number)[]} */ ([]));
+  const { all, go } = useChoices();
+  const cursors = all("after");
   return {
     after: cursors.at(-1),
-    reset: () => setCursors([]),
     /** @param {string | number | null} next */
     buttons: (next) =>
       (next !== null || cursors.length > 0) &&
       html`<div class="row end pages">
-        <button disabled=${cursors.length === 0} onClick=${() => setCursors(cursors.slice(0, -1))}>Newer</button>
+        <button disabled=${cursors.length === 0} onClick=${() => go({ after: cursors.slice(0, -1) })}>Newer</button>
         <button
-          disabled=${next === null || next === cursors.at(-1)}
-          onClick=${() => next !== null && setCursors([...cursors, next])}
+          disabled=${next === null || String(next) === cursors.at(-1)}
+          onClick=${() => go({ after: [...cursors, String(next)] })}
         >
           Older
         </button>

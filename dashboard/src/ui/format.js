@@ -51,7 +51,8 @@ export function shorten(text, most) {
 }
 
 /**
- * @param {string} text
- * @param {string} search
+ * The first few, and how many more there are.
+ * @param {string[]} parts
  */
-export const matches = (text, search) => text.toLowerCase().includes(search.trim().toLowerCase());
+export const some = (parts, most = 12, separator = ", ") =>
+  parts.slice(0, most).join(separator) + (parts.length > most ? ` and ${number(parts.length - most)} more` : "");

@@ -7,7 +7,7 @@ const RETRY_MS = 2000;
 const TYPING_MS = 250;
 
 /** @param {number} milliseconds */
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
  * @template T
@@ -15,7 +15,7 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
  * @property {T} [data] the last that arrived, which stays while newer data is on its way
  * @property {Error} [error]
  * @property {boolean} fresh whether `data` or `error` is for the present inputs
- * @property {() => void} reload
+ * @property {() => Promise<void>} reload ends once a load that began after it has ended
  */
 
 /**
@@ -28,22 +28,28 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
  */
 export function useLoad(load, inputs, longestRest = 1000) {
   const [result, setResult] = useState(/** @type {{ data?: T, error?: Error, inputs?: unknown[] }} */ ({}));
-  const job = useRef({ load, inputs, wanted: false, running: false, stop: new AbortController() }).current;
+  const waiting = /** @type {(() => void)[]} */ ([]);
+  const job = useRef({ load, inputs, waiting, running: false, stop: new AbortController() }).current;
   Object.assign(job, { load, inputs });
 
-  async function reload() {
-    job.wanted = true;
-    if (job.running) return;
+  /** @returns {Promise<void>} */
+  const reload = () =>
+    new Promise((resolve) => {
+      job.waiting.push(resolve);
+      if (!job.running) work();
+    });
+
+  async function work() {
     job.running = true;
-    while (job.wanted && !job.stop.signal.aborted) {
-      job.wanted = false;
-      const [{ inputs }, began] = [job, performance.now()];
+    while (job.waiting.length > 0 && !job.stop.signal.aborted) {
+      const [{ inputs }, served, began] = [job, job.waiting.splice(0), performance.now()];
       try {
         setResult({ data: await job.load(job.stop.signal), inputs });
       } catch (error) {
         setResult(({ data }) => ({ data, error: /** @type {Error} */ (error), inputs }));
         if (isPassing(error)) setTimeout(reload, RETRY_MS);
       }
+      served.forEach((resolve) => resolve());
       // Resting as long as it took keeps a watcher from crowding out a fast lab.
       await pause(Math.min(performance.now() - began, longestRest));
     }

@@ -48,3 +48,13 @@ export const Combination = ({ items }) =>
 /** @param {{ share: number }} props */
 export const Bar = ({ share }) =>
   html`<span class="bar" aria-hidden="true"><span style=${{ width: `${100 * share}%` }} /></span>`;
+
+/** @param {{ answers: { answer: Answer }[] }} props */
+export function Tally({ answers }) {
+  /** @param {"yes" | "no" | "failed"} word */
+  const tally = (word) => {
+    const amount = answers.filter(({ answer }) => wordFor(answer) === word).length;
+    return html`<span class="row tight"><strong>${number(amount)}</strong><${AnswerBadge} answer=${word} /></span>`;
+  };
+  return html`<p class="row tally" role="status">${tally("yes")}${tally("no")}${tally("failed")}</p>`;
+}

@@ -1,8 +1,8 @@
 // Picks reagents by name, from a list that may be too long for a menu.
 
 import { withValue } from "./controls.js";
-import { matches } from "./format.js";
-import { html, useId, useState } from "./preact.js";
+import { containing, meant } from "./names.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "./preact.js";
 
 const SUGGESTIONS = 6;
 
@@ -10,22 +10,25 @@ const SUGGESTIONS = 6;
 export function Picker({ label, items, picked, onPicked }) {
   const id = useId();
   const [search, setSearch] = useState("");
-  const found = search ? items.filter((item) => matches(item, search) && !picked.includes(item)) : [];
-  // The shortest match is the exact one, if there is one.
-  const suggested = found.sort((one, other) => one.length - other.length).slice(0, SUGGESTIONS);
+  const likely = search.trim() ? meant(items, search) : [];
+  const found = search.trim() ? new Set([...likely, ...containing(items, search)]) : [];
+  const suggested = [...found].filter((item) => !picked.includes(item)).slice(0, SUGGESTIONS);
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  // A form must not go without a reagent that was half typed.
+  useLayoutEffect(() => input.current?.setCustomValidity(search.trim() && "Choose this reagent, or clear the field."));
 
   /** @param {string[]} next */
   function change(next) {
     onPicked(next);
     setSearch("");
-    document.getElementById(id)?.focus();
+    input.current?.focus();
   }
 
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
-    if (event.key !== "Enter" || !search) return;
+    if (event.key !== "Enter") return;
     event.preventDefault();
-    if (suggested.length) change([...picked, suggested[0]]);
+    if (likely.length === 1) change([...new Set([...picked, ...likely])]);
   }
 
   /** @param {string} item */
@@ -56,6 +59,7 @@ export function Picker({ label, items, picked, onPicked }) {
       }
       <input
         id=${id}
+        ref=${input}
         autocomplete="off"
         placeholder="Type a name, then Enter"
         value=${search}
@@ -68,6 +72,7 @@ export function Picker({ label, items, picked, onPicked }) {
           ${suggested.map(addable)}
         </ul>`
       }
+      ${likely.length > 1 && html`<small role="status">Several reagents match. Choose one, or type its whole name.</small>`}
       ${search && suggested.length === 0 && html`<small role="status">No other reagent has such a name.</small>`}
     </div>
   `;

@@ -1,21 +1,7 @@
 // What stands in for content that is loading, missing or refused.
 
-import { capital } from "./format.js";
-import { html } from "./preact.js";
-
-/** What the forms call the fields that the server names in a refusal. */
-const LABELS = new Map([
-  ["items", "Reagents"],
-  ["max_edge_size", "Search up to"],
-  ["max_pool_size", "Most reagents in a mixture"],
-  ["batch_size", "Experiments at a time"],
-  ["confidence", "Confidence"],
-  ["plate.blanks", "Blank wells"],
-  ["plate.positives", "Positive control wells"],
-  ["plate.volume_nl", "Volume of each reagent"],
-  ["expected_edges", "Combinations that you expect"],
-  ["threshold", "Threshold"],
-]);
+import { html, useLayoutEffect } from "./preact.js";
+import { explain } from "./wording.js";
 
 /** @param {{ children?: Children }} props */
 export const Waiting = ({ children = "Loading…" }) =>
@@ -32,16 +18,26 @@ export const Notice = ({ tone = "info", title, children }) => html`
   </div>
 `;
 
-/** @param {{ error?: Error, children?: Children }} props */
-export function Failure({ error, children }) {
-  if (!error) return null;
-  const [, field] = error.message.match(/^(\S+):/) ?? [];
-  // A field that has no label keeps its spelling.
-  const text = field ? error.message.replace(field, LABELS.get(field) ?? "$&") : capital(error.message);
-  return html`<${Notice} tone="error"
-    ><p>${text}</p>
-    ${children}<//
-  >`;
+/**
+ * Marks the field that the error names. The keyboard goes there too, unless the error came while typing.
+ * @param {{ error?: Error, live?: boolean, children?: Children }} props
+ */
+export function Failure({ error, live, children }) {
+  const { field, text } = explain(error?.message ?? "");
+  useLayoutEffect(() => {
+    const input = field && (document.querySelector("dialog[open]") ?? document).querySelector(`[name="${field}"]`);
+    if (!(input instanceof HTMLElement)) return;
+    input.ariaInvalid = "true";
+    if (!live) input.focus();
+    return () => (input.ariaInvalid = null);
+  }, [error]);
+  return (
+    error &&
+    html`<${Notice} tone="error"
+      ><p>${text}</p>
+      ${children}<//
+    >`
+  );
 }
 
 /**

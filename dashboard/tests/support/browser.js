@@ -70,3 +70,12 @@ export async function download(page, label) {
 /** @type {(page: Page, label: string, text: string) => Promise<void>} */
 export const upload = (page, label, text) =>
   page.getByLabel(label).setInputFiles({ name: "file.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+
+/**
+ * Waits until the bench takes an answer for the mixture on the card of this name.
+ * @type {(page: Page, name: string | RegExp) => Promise<void>}
+ */
+export const ready = (page, name) => card(page, name).locator(".yes[aria-disabled=false]").waitFor();
+
+/** @type {(page: Page, label: string) => import("playwright-core").Locator} */
+export const field = (page, label) => page.getByLabel(label, { exact: true });

@@ -6,6 +6,8 @@ export const REACTIONS = [
   ["sodium", "water"],
 ];
 
+const IDEAL = { error_rates: { false_positive: 0, false_negative: 0 }, spot_checks: false };
+
 /** @type {(pool: string[], edges?: string[][]) => boolean} */
 export const reacts = (pool, edges = REACTIONS) => edges.some((edge) => edge.every((item) => pool.includes(item)));
 
@@ -13,11 +15,17 @@ export const reacts = (pool, edges = REACTIONS) => edges.some((edge) => edge.eve
 export const spelt = (edges) => edges.map((edge) => edge.join(" + ")).sort();
 
 /**
- * Starts a session, and gives its path.
+ * Starts a session, in the ideal lab unless the settings say otherwise, and gives its path.
  * @type {(server: import("./server.js").Server, settings?: object) => Promise<string>}
  */
 export async function create(server, settings) {
-  const { id } = await server.call("sessions?view=summary", { items: SHELF, max_edge_size: 2, seed: 1, ...settings });
+  const { id } = await server.call("sessions?view=summary", {
+    items: SHELF,
+    max_edge_size: 2,
+    seed: 1,
+    ...IDEAL,
+    ...settings,
+  });
   return `sessions/${id}`;
 }
 
@@ -73,3 +81,10 @@ export function sized(items, answers) {
   }
   return { items, observations };
 }
+
+/**
+ * What is stored for each of the first queries.
+ * @type {(server: import("./server.js").Server, path: string, limit: number) => Promise<unknown[]>}
+ */
+export const answersOf = async (server, path, limit) =>
+  (await server.call(`${path}/queries?limit=${limit}`)).queries.map((query) => query.answer);

@@ -15,6 +15,7 @@ after(() => browser.close());
  * @property {import("./server.js").Server} server
  * @property {(route: string, token?: string) => Promise<void>} enter opens a route, and signs in
  * @property {(address: string) => Promise<unknown>} visit opens another server's page
+ * @property {(address: string) => Promise<import("playwright-core").Page>} join opens a second person's browser
  * @property {string} base
  */
 
@@ -28,27 +29,40 @@ export function scenario(name, { direct, provokes, ...options }, play) {
   test(name, async (context) => {
     const server = await startServer();
     const proxy = await startProxy(server.url);
-    const page = await browser.newPage(options);
-    context.after(() => page.close().then(proxy.stop).then(server.stop));
+    const pages = [];
+    context.after(() =>
+      Promise.all(pages.map((page) => page.close()))
+        .then(proxy.stop)
+        .then(server.stop),
+    );
 
     let base = direct ? server.url : proxy.url;
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("request", (request) => request.url().startsWith(base) || faults.push(`requested ${request.url()}`));
-    page.on("console", (message) => {
-      const isProvoked = message.text().startsWith("Failed to load resource") && provokes?.test(message.text());
-      if (message.type() === "error" && !isProvoked) faults.push(`${message.text()} at ${message.location().url}`);
-    });
+    async function newPage() {
+      const page = await browser.newPage(options);
+      pages.push(page);
+      page.on("pageerror", (error) => faults.push(error.stack));
+      page.on("request", (request) => request.url().startsWith(base) || faults.push(`requested ${request.url()}`));
+      page.on("console", (message) => {
+        const isProvoked = message.text().startsWith("Failed to load resource") && provokes?.test(message.text());
+        if (message.type() === "error" && !isProvoked) faults.push(`${message.text()} at ${message.location().url}`);
+      });
+      return page;
+    }
 
+    const page = await newPage();
+    const join = (address) => newPage().then((other) => other.goto(address).then(() => other));
     const enter = (route, token) => page.goto(`${base}#/${route}`).then(() => signIn(page, token));
     const visit = (address) => {
       base = new URL("/", address).href;
       return page.goto(address);
     };
     try {
-      await play({ page, server, enter, visit, base });
+      await play({ page, server, enter, visit, join, base });
     } catch (error) {
-      context.diagnostic([...faults, await page.locator("body").innerText()].join("\n"));
+      context.diagnostic(
+        [...faults, ...(await Promise.all(pages.map((page) => page.locator("body").innerText())))].join("\n"),
+      );
       throw error;
     }
     assert.deepEqual(faults, []);

@@ -95,15 +95,16 @@ fn path(shape: Shape, data: &str, drawing: &Drawing) -> String {
 }
 
 fn text(Label { lines, x, y, anchor, .. }: &Label) -> String {
-    let look = match anchor {
+    let with = |look: &str| format!("<text x=\"{x}\" y=\"{y}\" {look}>{}</text>\n", spans(lines, *x, LINE));
+    match anchor {
+        // The halo is a text of its own: an editor that ignores `paint-order` would blot the name out.
         Anchor::Middle => {
-            r##"text-anchor="middle" stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke""##
-                .into()
+            with(r##"text-anchor="middle" stroke="#fff" stroke-width="3" stroke-linejoin="round" aria-hidden="true""##)
+                + &with(r#"class="name" text-anchor="middle""#)
         }
-        Anchor::End => r#"text-anchor="end""#.into(),
-        Anchor::Upright => format!(r#"transform="rotate(-90 {x} {y})""#),
-    };
-    format!("<text class=\"name\" x=\"{x}\" y=\"{y}\" {look}>{}</text>\n", spans(lines, *x, LINE))
+        Anchor::End => with(r#"class="name" text-anchor="end""#),
+        Anchor::Upright => with(&format!(r#"class="name" transform="rotate(-90 {x} {y})""#)),
+    }
 }
 
 fn spans(lines: &[String], x: f64, step: f64) -> String {

@@ -1,0 +1,67 @@
+// The list of confirmed combinations, and the experiments behind one of them.
+
+import { Experiment } from "../session/experiment.js";
+import { Card } from "../ui/controls.js";
+import { number, percent } from "../ui/format.js";
+import { Combination } from "../ui/labels.js";
+import { keyOf } from "../ui/names.js";
+import { html, useLayoutEffect, useRef, useState } from "../ui/preact.js";
+
+const LISTED = 100;
+
+/** Moves the keyboard's focus to an element as it appears, if the element that had it is gone. */
+function useFocusOnMount() {
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) ref.current?.focus();
+  }, []);
+  return ref;
+}
+
+/**
+ * @param {{ edges: Edge[], scope?: string, focused: string, onSelect: (items: string[]) => void,
+ *   onWiden: () => void }} props `scope` says how the list is narrowed
+ */
+export function List({ edges, scope, focused, onSelect, onWiden }) {
+  const [most, setMost] = useState(LISTED);
+  const ref = useFocusOnMount();
+  /** @param {Edge} edge */
+  const line = ({ items }) => html`
+    <li key=${keyOf(items)}>
+      <button ref=${keyOf(items) === focused ? ref : undefined} onClick=${() => onSelect(items)}>
+        <${Combination} items=${items} />
+      </button>
+    </li>
+  `;
+  const tools = scope
+    ? html`<button class="link" onClick=${onWiden}>Show all</button>`
+    : html`<small>Choose one for its proof</small>`;
+  const more = html`<li>
+    <button class="link" onClick=${() => setMost(4 * most)}>${number(edges.length - most)} more</button>
+  </li>`;
+  return html`
+    <${Card} title="Confirmed" tools=${tools}>
+      ${scope && html`<p class="scope" role="status">${scope}</p>`}
+      <ul class="edges scroll">
+        ${edges.slice(0, most).map(line)}${edges.length > most && more}
+      </ul>
+    <//>
+  `;
+}
+
+/** @param {{ edge: Edge, onClose: () => void }} props */
+export function Proof({ edge: { items, evidence, probability }, onClose }) {
+  const cite = (/** @type {number} */ id) => html`<${Experiment} key=${id} id=${id} marked=${items} />`;
+  const back = html`<button class="link" ref=${useFocusOnMount()} onClick=${onClose}>Back to the list</button>`;
+  return html`
+    <${Card} title="Proof" tools=${back}>
+      <div class="stack tight scroll" tabindex="0">
+        <p class="proved"><${Combination} items=${items} /></p>
+        ${probability !== undefined && html`<p>${percent(probability)} certain, given the assay's errors.</p>`}
+        <h3>It reacts on its own</h3>
+        ${cite(evidence.yes)} ${evidence.no.length > 0 && html`<h3>Without any one of its reagents, it does not</h3>`}
+        ${evidence.no.map(cite)}
+      </div>
+    <//>
+  `;
+}

@@ -1,0 +1,94 @@
+// A session's reagents, and where the robot draws each from.
+
+import { useLive, useSession } from "../session/current.js";
+import { Field, Search, Table } from "../ui/controls.js";
+import { Dialog, useDialog } from "../ui/dialog.js";
+import { count, number } from "../ui/format.js";
+import { containing } from "../ui/names.js";
+import { html, useState } from "../ui/preact.js";
+import { useChoices } from "../ui/route.js";
+import { Empty, Loaded } from "../ui/states.js";
+import { useRole } from "../ui/user.js";
+import { usePatch } from "./review.js";
+
+const SHOWN = 100;
+
+export function Reagents() {
+  const { get, note } = useChoices();
+  const [most, setMost] = useState(SHOWN);
+  const search = get("find");
+  /** @param {Schemas["Reagents"]} list */
+  function table({ items }) {
+    const matching = new Set(
+      containing(
+        items.map(({ name }) => name),
+        search,
+      ),
+    );
+    const found = items.filter(({ name, well }) => matching.has(name) || well === search.trim().toUpperCase());
+    if (found.length === 0) return html`<${Empty} title="No reagent matches" />`;
+    return html`
+      <${Table} columns=${["Reagent", "Source well", "See"]}>
+        ${found.slice(0, most).map((reagent) => html`<${Row} key=${reagent.name} reagent=${reagent} />`)}
+      <//>
+      <div class="row between pages">
+        <small role="status">${count(found.length, "reagent")}</small>
+        ${found.length > most && html`<button onClick=${() => setMost(4 * most)}>${number(found.length - most)} more</button>`}
+      </div>
+    `;
+  }
+  return html`
+    <div class="row between">
+      <${Search}
+        label="Find a name or a well"
+        value=${search}
+        onValue=${(/** @type {string} */ find) => note({ find })}
+      />
+    </div>
+    <div class="card flush"><${Loaded} from=${useLive("/items")}>${table}<//></div>
+  `;
+}
+
+/** @param {{ reagent: Schemas["Reagent"] }} props */
+function Row({ reagent }) {
+  const { session, link } = useSession();
+  const ask = useDialog();
+  const { name, well, plate } = reagent;
+  const edit = html`<button
+    class="link"
+    aria-label="Move ${name}"
+    onClick=${() => ask(html`<${Move} ...${reagent} />`)}
+  >
+    Move
+  </button>`;
+  return html`
+    <tr>
+      <td class="wide">${name}</td>
+      <td data-name="Source">
+        ${well ? [plate, well].filter(Boolean).join(", ") : html`<span class="muted">Not given</span>`}
+        ${useRole("operator") && session.settings.plate && edit}
+      </td>
+      <td>
+        <a class="apart" href=${link("overview", { find: name })}>Combinations</a>
+        <a href=${link("history", { reagent: name })}>Experiments</a>
+      </td>
+    </tr>
+  `;
+}
+
+/** @param {Schemas["Reagent"]} props */
+function Move({ name, ...source }) {
+  const patch = usePatch();
+  const [well, setWell] = useState(source.well ?? "");
+  const [plate, setPlate] = useState(source.plate ?? "");
+  const save = () => patch({ plate: { sources: { [name]: { well: well.trim(), plate: plate.trim() || null } } } });
+  return html`
+    <${Dialog} title="Source of ${name}" verb="Save source" action=${save}>
+      <div class="fields">
+        <${Field} name="plate.sources" label="Source well" required value=${well} onValue=${setWell} />
+        <${Field} label="Source plate" placeholder="If there are several" value=${plate} onValue=${setPlate} />
+      </div>
+      <p>A worklist that is already out still has the old source, so download it again.</p>
+    <//>
+  `;
+}
