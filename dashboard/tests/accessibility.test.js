@@ -14,7 +14,7 @@ const SCREENS = {
 for (const [screen, options] of Object.entries(SCREENS)) {
   scenario(
     `every page is accessible on ${screen}`,
-    { ...options, reducedMotion: "reduce" },
+    { ...options, reducedMotion: "reduce", provokes: /422/ },
     async ({ page, server, base }) => {
       const findings = [];
       /** @param {string} state */
@@ -88,6 +88,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         readerExport((well) => 0.1 * well.slice(1)),
       );
       await page.getByLabel("Above it").check();
+      await page.getByLabel("Threshold", { exact: true }).fill("0.65");
       await sees(page, "A control failed");
       await audit("upload");
 

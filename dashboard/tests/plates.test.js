@@ -1,8 +1,8 @@
 // Studies on plates, through files.
 
 import assert from "node:assert/strict";
-import { button, card, confirmed, download, openTab, sees, upload } from "./support/browser.js";
-import { create, reacts, readerExport, spelt } from "./support/lab.js";
+import { button, card, confirmed, download, field, openTab, sees, upload } from "./support/browser.js";
+import { answersOf, create, reacts, readerExport, spelt } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
 const ITEMS = Array.from({ length: 24 }, (_, at) => `compound ${at + 1}`);
@@ -23,7 +23,7 @@ function dispense(/** @type {string} */ pickList, /** @type {Map<string, string>
   return (/** @type {string} */ well) => rows.filter((row) => row[to] === well).map((row) => stock.get(row[from]));
 }
 
-scenario("a whole study by plate upload", {}, async ({ page, enter }) => {
+scenario("a whole study by plate upload", { provokes: /422/ }, async ({ page, enter }) => {
   const stock = new Map(ITEMS.map((name, at) => [`${"AB"[at % 2]}${1 + Math.floor(at / 2)}`, name]));
   await enter("new");
   await upload(page, "Choose a CSV or Excel file", ["Well;Name", ...[...stock].map((row) => row.join(";"))].join("\n"));
@@ -49,12 +49,14 @@ scenario("a whole study by plate upload", {}, async ({ page, enter }) => {
       RESULTS,
       readerExport((well) => (reacts(mixtureIn(well), EDGES) ? 1.5 : 0.1) + round / 100),
     );
-    // Later plates reuse the first one's threshold.
+    // Later plates keep the first one's side.
     if (round === 1) await page.getByLabel("Above it").check();
     await page
       .getByRole("gridcell", { name: reacts(mixtureIn("A1"), EDGES) ? /^A1: 1.5.*Yes/ : /^A1: 0.1.*No/ })
       .waitFor();
     await sees(page, "1 control well passed");
+    // A plate of all hits or none cannot suggest its own threshold.
+    if (round > 1) await field(page, "Threshold").fill("0.8");
     await button(page, /^Record \d+/).click();
     await sees(page, `for round ${round} from file.csv`);
   }
@@ -64,34 +66,76 @@ scenario("a whole study by plate upload", {}, async ({ page, enter }) => {
 
 scenario(
   "the preview follows the threshold, and a failed control needs a reason",
-  {},
+  { provokes: /422/ },
   async ({ page, server, enter }) => {
     const path = await create(server, { items: ITEMS, plate: { wells: 96, blanks: ["H12"] } });
     await enter(`${path}/bench`);
     await upload(
       page,
       RESULTS,
-      readerExport((well) => ({ A1: 0.9, A2: "OVRFLW", A3: "err", H12: 0.6 })[well] ?? 0.1),
+      readerExport((well) => ({ A1: 0.9, A2: "OVRFLW", A3: "err", A4: 0.8, H12: 0.6 })[well] ?? 0.1),
     );
-    await sees(page, "on which side of it a reaction reads");
+    await sees(page, /This should be the plate labelled plate-\w{8}-R1/);
     await page.getByLabel("Above it").check();
-    await page.getByLabel("Threshold", { exact: true }).fill("2");
+    await field(page, "Threshold").fill("2");
     await sees(page, /^1\+Yes\d+−No1×Failed/);
-    await page.getByLabel("Threshold", { exact: true }).fill("0.5");
+    await button(page, /^Record/)
+      .and(page.locator(":enabled"))
+      .waitFor();
+    await field(page, "Threshold").press("Enter");
+    await field(page, "Threshold").fill("0.5");
     await sees(page, "A control failed");
-    await sees(page, /^2\+Yes/);
+    await page.getByRole("gridcell", { name: /^A4:/ }).click();
+    await page.getByLabel("Leave A4 out").check();
+    await sees(page, /^2\+Yes\d+−No2×Failed/);
     assert.ok(await button(page, /^Record/).isDisabled());
     assert.equal((await server.call(path)).progress.answered, 0);
 
-    await page.getByLabel("Record in spite of").check();
+    await page.getByLabel("Record in spite of the control").check();
     await page.getByLabel("Reason").fill("a splash in the blank");
     await button(page, /^Record/).click();
     await sees(page, "for round 1 from file.csv");
-    const { queries } = await server.call(`${path}/queries?limit=4`);
-    assert.deepEqual(
-      queries.map((query) => query.answer),
-      [true, true, "failed", false],
-    );
+    assert.deepEqual(await answersOf(server, path, 5), [true, true, "failed", "failed", false]);
+    await card(page, "Plate 2").waitFor();
+    assert.equal(await page.getByText("elsewhere").count(), 0);
+  },
+);
+
+scenario(
+  "another plate's file and changed answers are each overridden on their own",
+  { provokes: /409/ },
+  async ({ page, server, enter }) => {
+    const path = await create(server, { items: ITEMS, plate: { wells: 96 } });
+    await server.call(`${path}/answer`, { query_id: 1, answer: false });
+    const { label } = await server.call(`${path}/rounds/1`);
+    await enter(`${path}/bench`);
+    await upload(page, RESULTS, `${label.replace(/1$/, "7")}\n${readerExport((well) => Number(well === "A1"))}`);
+    await sees(page, "A1 from no to yes");
+    await page.getByLabel("It is this plate's all the same").check();
+    await page.getByLabel("Reason").fill("mislabelled");
+    assert.ok(await button(page, /^Record/).isDisabled());
+    await page.getByLabel("Replace the earlier answers").check();
+    await button(page, /^Record/).click();
+    await sees(page, "for round 1 from file.csv");
+    assert.deepEqual(await answersOf(server, path, 2), [true, false]);
+  },
+);
+
+scenario(
+  "the last threshold is not applied to ones and zeros",
+  { provokes: /422/ },
+  async ({ page, server, enter }) => {
+    const path = await create(server, { batch_size: 3 });
+    await enter(`${path}/bench`);
+    await upload(page, RESULTS, "query_id,value\n1,150\n2,5000\n");
+    await page.getByLabel("Above it").check();
+    await field(page, "Threshold").fill("2000");
+    await button(page, "Record 2 answers").click();
+    await sees(page, "2 of 3 answered");
+    await upload(page, RESULTS, "query_id,value\n3,1\n");
+    await button(page, "Record 1 answer").click();
+    await sees(page, "Recorded 1 answer");
+    assert.deepEqual(await answersOf(server, path, 3), [false, true, true]);
   },
 );
 

@@ -141,3 +141,24 @@ scenario(
     await page.getByRole("row", { name: /urea C3/ }).waitFor();
   },
 );
+
+scenario(
+  "the columns of a list can be chosen, and a doubt is put in the form's words",
+  { provokes: /422/ },
+  async ({ page, enter }) => {
+    await enter("new");
+    await field(page, "Reagent list").fill("Name,CAS,Well\nurea,57-13-6,A1\nwater,7732-18-5,A2");
+    await sees(page, "2 reagents, 2 source wells");
+    await field(page, "Column of names").selectOption({ label: "CAS" });
+    await field(page, "Column of source wells").selectOption("none");
+    await sees(page, /^2 reagents$/);
+    await card(page, "Reagents").getByRole("listitem").getByText("57-13-6").waitFor();
+    await field(page, "Reagent list").fill("Hydrogen, H2\nOxygen, O2");
+    await page
+      .getByRole("alert")
+      .getByText(/^Read as: .*choose “lines”/)
+      .waitFor();
+    await field(page, "Read as").selectOption("lines");
+    await card(page, "Reagents").getByRole("listitem").getByText("Oxygen, O2").waitFor();
+  },
+);

@@ -1,6 +1,7 @@
 // The choice of a threshold, over a histogram of the readings.
 
 import { Choice, Field, withValue } from "../ui/controls.js";
+import { digits } from "../ui/format.js";
 import { html } from "../ui/preact.js";
 
 const BINS = 40;
@@ -10,30 +11,17 @@ const SIDES = [
 ];
 
 /**
- * A round number in the gap that best parts the readings into two groups (Otsu's method).
- * @param {number[]} sorted
+ * @param {{ sorted: number[], threshold: string | null, yes: string, report?: Schemas["UploadReport"], last?: number,
+ *   onChange: (change: { threshold?: string | null, yes?: string }) => void }} props
+ *   `threshold` is null while the server's suggestion holds, and `last` is that of the last plate
  */
-export function suggestThreshold(sorted) {
-  const total = sorted.reduce((sum, value) => sum + value, 0);
-  let [below, best, cut] = [0, 0, 0];
-  for (let size = 1; size < sorted.length; size++) {
-    below += sorted[size - 1];
-    const rest = sorted.length - size;
-    const parting = size * rest * (below / size - (total - below) / rest) ** 2;
-    if (sorted[size] > sorted[size - 1] && parting > best) [best, cut] = [parting, size];
-  }
-  if (!cut) return "";
-  const [low, high] = [sorted[cut - 1], sorted[cut]];
-  const roundings = [1, 2, 3, 4, 5, 6].map((digits) => Number(((low + high) / 2).toPrecision(digits)));
-  return String(roundings.find((value) => Math.abs(value - (low + high) / 2) < (high - low) / 4) ?? (low + high) / 2);
-}
-
-/**
- * @param {{ sorted: number[], threshold: string, yes: string,
- *   onChange: (change: { threshold?: string, yes?: string }) => void }} props
- */
-export function Threshold({ sorted, threshold, yes, onChange }) {
-  const setThreshold = (/** @type {string} */ threshold) => onChange({ threshold });
+export function Threshold({ sorted, report, last, onChange, ...chosen }) {
+  const threshold = chosen.threshold ?? String(report?.threshold?.value ?? "");
+  const yes = chosen.yes || (report?.threshold?.yes ?? "");
+  const setThreshold = (/** @type {string | null} */ threshold) => onChange({ threshold, yes });
+  /** @type {(label: string, value: string | null) => Children} */
+  const offer = (label, value) =>
+    html`<button type="button" class="link" onClick=${() => setThreshold(value)}>${label}</button>`;
   const [low, high] = [sorted[0], sorted[sorted.length - 1]];
   const slide = (/** @type {string} */ value) => setThreshold(String(Number(Number(value).toPrecision(4))));
   return html`
@@ -51,12 +39,20 @@ export function Threshold({ sorted, threshold, yes, onChange }) {
             value=${threshold}
             onInput=${withValue(slide)}
           />
-          <small>${low}</small><small>${high}</small>
+          <small>${digits(low)}</small><small>${digits(high)}</small>
         </div>
       `
     }
     <div class="fields">
-      <${Field} label="Threshold" type="number" step="any" value=${threshold} onValue=${setThreshold} />
+      <${Field}
+        name="threshold"
+        label="Threshold"
+        placeholder="As suggested"
+        type="number"
+        step="any"
+        value=${threshold}
+        onValue=${setThreshold}
+      />
       <div class="field">
         <span>A reaction reads</span>
         <${Choice}
@@ -66,6 +62,10 @@ export function Threshold({ sorted, threshold, yes, onChange }) {
           onValue=${(/** @type {string} */ yes) => onChange({ yes })}
         />
       </div>
+    </div>
+    <div class="row">
+      ${chosen.threshold !== null && offer("Use the suggested threshold", null)}
+      ${last !== undefined && String(last) !== threshold && offer(`Use the last plate's, ${last}`, String(last))}
     </div>
   `;
 }

@@ -8,14 +8,16 @@ import { bytesOf, keepFile, useKept } from "../ui/kept.js";
 import { AnswerBadge, Combination, Tally } from "../ui/labels.js";
 import { html } from "../ui/preact.js";
 import { Failure } from "../ui/states.js";
-import { reword } from "../ui/wording.js";
+import { labelOf, reword } from "../ui/wording.js";
 
 const SHOWN = 50;
-const BLANK = { file: /** @type {import("../ui/kept.js").KeptFile | null} */ (null), sheet: "", separator: "" };
-const OPTIONS = /** @type {const} */ ([
-  ["sheet", "Sheet"],
-  ["separator", "Separator"],
-]);
+const BLANK = {
+  file: /** @type {import("../ui/kept.js").KeptFile | null} */ (null),
+  sheet: "",
+  separator: "",
+  ignore: "",
+};
+const OPTIONS = /** @type {const} */ (["sheet", "separator", "ignore"]);
 
 /**
  * @param {string} name of the draft
@@ -27,7 +29,11 @@ export function useExperiments(name, known) {
   /** @type {import("../ui/hooks.js").Load<Schemas["ImportedObservations"] | null>} */
   const read = useLoad(async () => {
     const { file, ...options } = settled;
-    return file && send("POST", url("imports/observations", options), bytesOf(file));
+    if (!file) return null;
+    if ("session" in known) return send("POST", url("imports/observations", { ...options, ...known }), bytesOf(file));
+    return known.items
+      ? send("POST", url("imports/observations/with-items", options), { ...known, file: file.base64 })
+      : null;
   }, [settled, ...Object.values(known)]);
   const isCurrent = settled === source && read.fresh && !read.error;
   return {
@@ -53,11 +59,11 @@ export const TableDrop = ({ source: { file }, setSource, clear }) => html`
 /** @param {ReturnType<typeof useExperiments>} props */
 export function Experiments({ source, setSource, read, observations }) {
   if (!source.file) return null;
-  const option = (/** @type {(typeof OPTIONS)[number]} */ [name, label]) => {
+  const option = (/** @type {(typeof OPTIONS)[number]} */ name) => {
     const onValue = (/** @type {string} */ value) => setSource({ ...source, [name]: value });
     return html`<${Field}
       name=${name}
-      label=${label}
+      label=${labelOf(name)}
       placeholder="Found by itself"
       value=${source[name]}
       onValue=${onValue}
@@ -69,8 +75,9 @@ export function Experiments({ source, setSource, read, observations }) {
       <span class="grow"><${Combination} items=${items} /></span><${AnswerBadge} answer=${answer} />
     </li>`;
   return html`
-    ${(read.error || OPTIONS.some(([name]) => source[name])) && html`<div class="fields">${OPTIONS.map(option)}</div>`}
+    ${(read.error || OPTIONS.some((name) => source[name])) && html`<div class="fields">${OPTIONS.map(option)}</div>`}
     <${Failure} error=${read.error} live />
+    ${read.fresh && read.data === null && html`<small>It is read once there are reagents.</small>`}
     ${
       observations &&
       html`

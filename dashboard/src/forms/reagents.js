@@ -8,11 +8,16 @@ import { bytesOf, keepFile, useKept } from "../ui/kept.js";
 import { Mixture } from "../ui/labels.js";
 import { html } from "../ui/preact.js";
 import { Failure } from "../ui/states.js";
+import { labelOf, reword } from "../ui/wording.js";
 
 /** @typedef {string | import("../ui/kept.js").KeptFile} List */
 
 const EARLIER = "These are the earlier study's. A list above takes their place.";
-const BLANK = { list: /** @type {List} */ (""), column: "", sheet: "" };
+const UNCHOSEN = ["", "Found by itself"];
+const FORMATS = [UNCHOSEN, ["lines", "Lines: one name each"], ["table", "Table"], ["fasta", "FASTA"]];
+/** @type {(word: string) => string[]} */
+const numbered = (word) => Array.from({ length: 30 }, (_, at) => `${word} ${at + 1}`);
+const BLANK = { list: /** @type {List} */ (""), format: "", header: "", column: "", wells: "", sheet: "" };
 
 /**
  * @param {string} name of the draft
@@ -22,10 +27,12 @@ export function useReagents(name, earlier) {
   const [source, setSource] = useKept(name, BLANK);
   const settled = useSettled(source);
   const { list, ...options } = settled;
-  /** @type {import("../ui/hooks.js").Load<Schemas["ImportedItems"] | null>} */
+  /** @type {import("../ui/hooks.js").Load<(Schemas["ImportedItems"] & { list?: List }) | null>} */
   const read = useLoad(async () => {
-    if (typeof list === "string" && !list.trim()) return earlier ? { items: earlier, notes: [EARLIER] } : null;
-    return send("POST", url("imports/items", options), typeof list === "string" ? new Blob([list]) : bytesOf(list));
+    if (typeof list === "string" && !list.trim())
+      return earlier ? { items: earlier, columns: [], notes: [EARLIER] } : null;
+    const file = typeof list === "string" ? new Blob([list]) : bytesOf(list);
+    return { ...(await send("POST", url("imports/items", options), file)), list };
   }, [settled]);
   const isCurrent = settled === source && read.fresh && !read.error;
   return { source, setSource, read, items: isCurrent ? read.data?.items : undefined };
@@ -33,18 +40,8 @@ export function useReagents(name, earlier) {
 
 /** @param {ReturnType<typeof useReagents>} props */
 export function Reagents({ source, setSource, read }) {
-  const { list, column, sheet } = source;
+  const { list } = source;
   const setList = (/** @type {List} */ list) => setSource({ ...BLANK, list });
-  /** @param {"column" | "sheet"} name */
-  const option = (name) => {
-    const onValue = (/** @type {string} */ value) => setSource({ ...source, [name]: value });
-    return html`<${Field}
-      label=${capital(name)}
-      placeholder="Found by itself"
-      value=${source[name]}
-      onValue=${onValue}
-    />`;
-  };
   return html`
     <${Card} title="Reagents">
       <${FileDrop}
@@ -68,9 +65,39 @@ export function Reagents({ source, setSource, read }) {
         }
       <//>
       <${Failure} error=${read.error} live />
-      ${(read.error || column || sheet) && html`<div class="fields">${option("column")}${typeof list !== "string" && option("sheet")}</div>`}
+      <${Reading} source=${source} setSource=${setSource} read=${read} />
       ${!read.error && read.data && html`<${Summary} ...${read.data} />`}
     <//>
+  `;
+}
+
+/**
+ * The choices of how to read the list, once there is something to choose.
+ * @param {Omit<ReturnType<typeof useReagents>, "items">} props
+ */
+function Reading({ source, setSource, read }) {
+  const { list, ...chosen } = source;
+  const { columns = [], notes = [] } = read.data?.list === list ? read.data : {};
+  if (!read.error && columns.length < 2 && notes.length === 0 && !Object.values(chosen).some(Boolean)) return null;
+  /** @type {(name: keyof typeof chosen, options?: string[][]) => Children} */
+  const option = (name, options) => {
+    const onValue = (/** @type {string} */ value) => setSource({ ...source, [name]: value });
+    return html`<${Field}
+      name=${name}
+      label=${labelOf(name)}
+      options=${options}
+      value=${source[name]}
+      onValue=${onValue}
+    />`;
+  };
+  const byNumber = (/** @type {string[]} */ labels) => labels.map((label, at) => [String(at + 1), label || "Unnamed"]);
+  const named = byNumber(columns.length ? columns : numbered("Column"));
+  return html`
+    <div class="fields">
+      ${option("column", [UNCHOSEN, ...named])} ${option("wells", [UNCHOSEN, ["none", "None"], ...named])}
+      ${option("header", [UNCHOSEN, ["none", "None"], ...byNumber(numbered("Line"))])} ${option("format", FORMATS)}
+      ${typeof list !== "string" && /\.(xls|ods)/i.test(list.name) && option("sheet")}
+    </div>
   `;
 }
 
@@ -82,6 +109,6 @@ function Summary({ items, notes }) {
       <strong>${count(items.length, "reagent")}</strong>${wells > 0 && `, ${count(wells, "source well")}`}
     </p>
     <${Mixture} items=${items.map((item) => item.name)} />
-    ${notes.map((note) => html`<small>${capital(note)}</small>`)}
+    ${notes.map((note) => html`<small>${capital(reword(note))}</small>`)}
   `;
 }

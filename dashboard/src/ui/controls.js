@@ -138,3 +138,12 @@ export const Table = ({ columns, kind = "", children }) => html`
     </tbody>
   </table>
 `;
+
+/**
+ * The list with the value, or without it if it had it.
+ * @template T
+ * @param {T[]} list
+ * @param {T} value
+ */
+export const toggled = (list, value) =>
+  list.includes(value) ? list.filter((other) => other !== value) : [...list, value];

@@ -16,6 +16,9 @@ export function number(value) {
  */
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
+/** A reading, without the noise of a float. */
+export const digits = (/** @type {number} */ value) => String(Number(value.toPrecision(6)));
+
 /** An estimate, to no more digits than it deserves. */
 export const roughly = (/** @type {number} */ value) => Math.round(Number(value.toPrecision(2)));
 

@@ -20,10 +20,10 @@ export const Notice = ({ tone = "info", title, children }) => html`
 
 /**
  * Marks the field that the error names. The keyboard goes there too, unless the error came while typing.
- * @param {{ error?: Error, live?: boolean, children?: Children }} props
+ * @param {{ error?: Error | false, live?: boolean, children?: Children }} props
  */
 export function Failure({ error, live, children }) {
-  const { field, text } = explain(error?.message ?? "");
+  const { field, text } = explain(error ? error.message : "");
   useLayoutEffect(() => {
     const input = field && (document.querySelector("dialog[open]") ?? document).querySelector(`[name="${field}"]`);
     if (!(input instanceof HTMLElement)) return;

@@ -33,14 +33,17 @@ export const LABELS = {
   threshold: "Threshold",
   yes: "A reaction reads",
   decimal: "Decimal mark",
+  sheet: "Sheet",
+  separator: "Separator",
   column: "Column of names",
   wells: "Column of source wells",
   header: "Headings",
   format: "Read as",
   ignore: "Columns to ignore",
-  force: "Record it anyway",
-  override: "Record it anyway",
-  replace: "Replace earlier answers",
+  force: "Record it all the same",
+  override: "Record it all the same",
+  replace: "Replace the earlier answers",
+  leave_out: "Leave out",
   hyperprobe_session: "The file's format",
   expires_at: "Last day",
 };
@@ -52,6 +55,7 @@ const PHRASES = [
   [/ at line \d+ column \d+$/, ""],
   [/invalid (type|value): .*, expected (u\d+|usize)/, "must be a whole number, and not negative"],
   [/to change that, send a correction/, "amend it to change that"],
+  [/\bgive (?=`)/g, "choose "],
   [/a duplicate of items\[\d+\]/, "listed twice"],
 ];
 
@@ -73,8 +77,11 @@ const apply = (text, rules) => rules.reduce((text, [from, to]) => text.replace(f
 /** @param {string} field */
 export const labelOf = (field) => new Map(Object.entries(LABELS)).get(field) ?? capital(field.replaceAll(/[._]/g, " "));
 
-/** @param {string} name a field, a column's heading or a value */
-const cite = (name) => `“${Object.hasOwn(LABELS, name) && name !== "items" ? labelOf(name) : name}”`;
+/** @param {string} text a field, a field with its value, a column's heading or a value */
+function cite(text) {
+  const [name, value] = text.split("=");
+  return `“${Object.hasOwn(LABELS, name) && name !== "items" ? labelOf(name) : name}${value ? `: ${value}` : ""}”`;
+}
 
 /** Leaves alone what stands in double quotes, which is the user's own text. */
 export function reword(/** @type {string} */ text) {
