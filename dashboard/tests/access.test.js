@@ -102,6 +102,7 @@ scenario(
     await button(page, "Revoke it").click();
     await sees(page, "No tokens yet");
     await other.reload();
+    await sees(other, "What you typed is kept");
     await signIn(other);
     await sees(other, "2 reagents");
     assert.equal(await field(other, "Name").inputValue(), "Half done");

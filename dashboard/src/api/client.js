@@ -1,6 +1,6 @@
 // Calls the public API. Paths are relative, so that they hold behind a proxy under a sub-path.
 
-import { setToken, token } from "./token.js";
+import { dropToken, token } from "./token.js";
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Search */
 
@@ -45,9 +45,9 @@ export async function request(path, { secret = token() ?? "", headers, ...option
     throw new Refusal(0, "the server cannot be reached");
   });
   if (response.ok) return response;
-  if (response.status === 401 && secret === token()) setToken(null);
   // A proxy's own error page is not JSON.
   const problem = await response.json().catch(() => ({}));
+  if (response.status === 401 && secret === token()) dropToken(problem.detail ?? "the token was refused");
   throw new Refusal(
     response.status,
     problem.detail ?? `the server cannot be reached (status ${response.status})`,

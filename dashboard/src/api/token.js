@@ -4,6 +4,11 @@
 const KEY = `hyperprobe token ${location.pathname}`;
 const changes = new EventTarget();
 
+let lapse = "";
+
+/** Why the server last refused the token that was kept. */
+export const whyLapsed = () => lapse;
+
 export const token = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 
 /**
@@ -11,10 +16,17 @@ export const token = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(K
  * @param {boolean} [lasting] whether it outlives the tab
  */
 export function setToken(secret, lasting) {
+  if (secret) lapse = "";
   sessionStorage.removeItem(KEY);
   localStorage.removeItem(KEY);
   if (secret) (lasting ? localStorage : sessionStorage).setItem(KEY, secret);
   changes.dispatchEvent(new Event("change"));
+}
+
+/** @param {string} why */
+export function dropToken(why) {
+  lapse = why;
+  setToken(null);
 }
 
 /** @param {() => void} listener */

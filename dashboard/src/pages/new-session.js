@@ -7,13 +7,14 @@ import { Experiments, TableDrop, useExperiments } from "../forms/experiments.js"
 import { Forecast } from "../forms/forecast.js";
 import { Reagents, useReagents } from "../forms/reagents.js";
 import { SettingsFields } from "../forms/settings-fields.js";
-import { Card, Form } from "../ui/controls.js";
+import { Card, Field, Form } from "../ui/controls.js";
 import { titleOf } from "../ui/format.js";
 import { useAction, useLoad } from "../ui/hooks.js";
 import { forget, useKept } from "../ui/kept.js";
 import { html, useMemo } from "../ui/preact.js";
 import { useTitle } from "../ui/route.js";
 import { Failure, Loaded } from "../ui/states.js";
+import { useRole } from "../ui/user.js";
 
 /** @typedef {{ session: Session, items: Schemas["Reagent"][] }} Model the study that is repeated */
 
@@ -38,7 +39,7 @@ export function NewSession({ like }) {
 function startingFrom(model) {
   const settings = model?.session.settings;
   const draft = settings ? { ...toDraft(settings), name: `${titleOf(model.session)}, repeated` } : BLANK_DRAFT;
-  return { draft, forbidden: settings?.forbidden ?? [] };
+  return { draft, forbidden: settings?.forbidden ?? [], team: model?.session.team ?? "" };
 }
 
 /** @param {{ model: Model | null }} props */
@@ -51,7 +52,7 @@ function NewForm({ model }) {
     `${kept} settings`,
     useMemo(() => startingFrom(model), []),
   );
-  const { draft, forbidden } = form;
+  const { draft, forbidden, team } = form;
   const { onSubmit, busy, error } = useAction();
   const { observations } = table;
   const headers = useMemo(newKey, [items, observations, form]);
@@ -60,7 +61,7 @@ function NewForm({ model }) {
     const settings = toSettings(draft);
     // The form has no fields for the robot's set-up, which a repeat keeps.
     const plate = settings.plate && { ...model?.session.settings.plate, sources: undefined, ...settings.plate };
-    const body = { items, ...settings, plate, forbidden, observations };
+    const body = { items, ...settings, plate, forbidden, observations, team: team.trim() || null };
     const { id } = await send("POST", "sessions?view=summary", body, { headers });
     forget(kept);
     location.hash = `#/sessions/${id}/bench`;
@@ -85,6 +86,7 @@ function NewForm({ model }) {
       </div>
       <div class="stack sticky">
         <${Forecast} items=${items?.length} draft=${draft} />
+        ${useRole("admin") && html`<${Field} name="team" label="Team" placeholder="default" hint="Only its tokens see the session." value=${team} onValue=${(/** @type {string} */ team) => setForm({ ...form, team })} />`}
         <${Failure} error=${error} />
         <button class="primary large" disabled=${busy || !items || (table.source.file && !observations)}>
           ${busy ? "Planning…" : "Start session"}

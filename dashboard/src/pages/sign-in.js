@@ -1,13 +1,14 @@
 // Signing in, with a token or by the single-use link.
 
 import { request } from "../api/client.js";
-import { setToken } from "../api/token.js";
+import { setToken, whyLapsed } from "../api/token.js";
 import { Check, Field } from "../ui/controls.js";
 import { forget } from "../ui/kept.js";
+import { capital } from "../ui/format.js";
 import { useAction } from "../ui/hooks.js";
 import { html, useState } from "../ui/preact.js";
 import { useTitle } from "../ui/route.js";
-import { Failure } from "../ui/states.js";
+import { Failure, Notice } from "../ui/states.js";
 
 /** Signs in with the link's code or token, and takes that out of the address and the history. */
 export async function followSignInLink() {
@@ -43,6 +44,7 @@ export function SignIn({ linkError }) {
       <form class="card stack" onSubmit=${onSubmit(signIn)}>
         <h1 class="brand"><img src="assets/icon.svg" alt="" />hyperprobe</h1>
         <p class="muted">Finds every reacting combination in the fewest experiments.</p>
+        ${whyLapsed() && html`<${Notice} title=${capital(whyLapsed())}><p>Sign in again. What you typed is kept.</p><//>`}
         <${Field}
           label="Token"
           type="password"
