@@ -106,6 +106,17 @@ fn the_first_edge_ends_the_run_with_any_number_of_jobs() {
 }
 
 #[test]
+fn a_list_has_one_name_a_line_unless_it_is_named_as_a_table() {
+    let folder = folder();
+    for (file, found) in [("list", "b,A2"), ("list.csv", "b")] {
+        fs::write(folder.path().join(file), "# a remark\nname,well\na,A1\nb,A2\n").unwrap();
+        let mut command =
+            command(folder.path(), &format!("--items {file}"), "! has b && ! has b,A2 && ! has '# a remark'");
+        assert_eq!(edges(finish(&mut command, "")), json!([[found]]));
+    }
+}
+
+#[test]
 fn too_many_arguments_call_for_a_file() {
     let folder = folder();
     let list: String = (0..15_000).map(|item| format!("{item:x<499}\n")).collect();

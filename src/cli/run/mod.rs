@@ -24,6 +24,9 @@ use search::{FIRST_DEPTH, Search, call};
 
 /// How often a command that may be flaky must fail with no items to count as broken.
 const BLANK_TRIES: usize = 3;
+/// A list with another ending has one name a line.
+const TABLES: [&str; 3] = ["csv", "tsv", "xlsx"];
+const REMARK: &str = "# ";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true).args(["items", "item", "session"]))]
@@ -172,8 +175,10 @@ impl Run {
 }
 
 fn read_list(client: &Client, path: &Path, bytes: &[u8]) -> Result<Vec<String>> {
-    let items = import(client, "items", path, bytes, &[])?;
-    Ok(items.as_array().into_iter().flatten().filter_map(|item| Some(item["name"].as_str()?.into())).collect())
+    let is_table = path.extension().is_some_and(|ending| TABLES.iter().any(|table| ending.eq_ignore_ascii_case(table)));
+    let items = import(client, "items", path, bytes, &[("format", (!is_table).then(|| "lines".into()))])?;
+    let names = items.as_array().into_iter().flatten().filter_map(|item| item["name"].as_str());
+    Ok(names.filter(|name| !name.starts_with(REMARK)).map(String::from).collect())
 }
 
 fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
