@@ -4,6 +4,7 @@ pub mod bounds;
 pub mod guided;
 pub mod levelwise;
 pub mod paper;
+pub mod sieve;
 
 use crate::evidence::{Evidence, Proof};
 use crate::lattice::ItemSet;

@@ -9,4 +9,5 @@ mod cover_free;
 mod levelwise;
 mod reference;
 mod routes;
+mod sieve;
 mod version_space;
