@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::table::Sheet;
 use super::text::quote;
 use super::{Error, Result};
 
@@ -117,7 +116,13 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub fn among<'a>(cells: impl Iterator<Item = &'a str>, sheet: &Sheet, given: Option<DecimalMark>) -> Self {
+    /// Semicolons between cells speak for decimal commas. A point in a number that a workbook `typed` is a decimal one.
+    pub fn among<'a>(
+        cells: impl Iterator<Item = &'a str>,
+        separator: Option<u8>,
+        typed: bool,
+        given: Option<DecimalMark>,
+    ) -> Self {
         use DecimalMark::{Comma, Point};
         let (mut point, mut comma, mut hundreds, mut has_plus) = (false, false, false, false);
         for cell in cells {
@@ -134,10 +139,10 @@ impl Numbers {
             _ if given.is_some() => [given; 2],
             (true, false) => [Some(Point); 2],
             (false, true) => [Some(Comma); 2],
-            (false, false) if !hundreds => [Some(Point), (sheet.separator == Some(b';')).then_some(Comma)],
+            (false, false) if !hundreds => [Some(Point), (separator == Some(b';')).then_some(Comma)],
             _ => [None; 2],
         };
-        if sheet.has_typed_numbers {
+        if typed {
             marks[0] = Some(Point);
         }
         Self { marks, has_plus }

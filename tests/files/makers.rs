@@ -111,6 +111,7 @@ fn wells_may_stand_in_any_column_under_any_heading() {
         "Raw data,Well positions,Plate\n0.5,A1,P7\n0.25,B1,\nDate of measurement: today\n",
         "Mode,Absorbance\nStart Time,,,now\n\nOD600\n<>,Value,Time [ms]\nA1,0.5,0\nB1,0.25,310\n",
         "Well,Sample,Abs\nA01,7,0.5\nAverage,,0.5\nB01,8,0.25\nAverage,,0.25\n",
+        "Sample,Well,Abs\nx,A1,0.5\ny,B1,0.25\nTotal,,0.75\n",
         "Puits;DO\nA1;0,5\nB1;0,25\n",
     ] {
         assert_eq!(read(file).unwrap(), [numbers(&[("A1", 0.5), ("B1", 0.25)])], "{file}");

@@ -78,6 +78,8 @@ fn what_the_routes_return_starts_a_session() {
 fn a_reagent_may_be_called_like_a_heading() {
     let file = "No,NO,Test,Result,answer\n1,1,1,0,yes\n2,0,1,1,no\n";
     assert_eq!(against(&["NO", "Test", "Result"], file).unwrap(), ["NO/Test=yes", "Test/Result=no"]);
+    assert_eq!(against(&["NO", "CO"], "NO,CO,answer\n1,1,yes\nTotal,1,\n").unwrap(), ["NO/CO=yes"]);
+    assert_refused(against(&["NO", "CO"], "NO,CO,answer\n5 mM,1,yes\n"), "line 2: \"5 mM\" under \"NO\"");
     assert_refused(read_with("NO,CO,answer\n1,1,yes\n0,1,no\n", None), "\"NO\" may be a reagent; give `session`");
 }
 

@@ -1,9 +1,9 @@
 //! What each field of a table of experiments says about the pools.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
-use super::design::Design;
+use super::design::{Design, is_unanswered};
 use super::names::Names;
 use crate::formats::table;
 use crate::formats::text::{quote, unguard};
@@ -104,7 +104,9 @@ fn ignored(design: &Design<'_>, ignore: Option<&str>) -> Result<Vec<bool>> {
 impl<'a, 'd> Survey<'a, 'd> {
     fn new(design: &'d Design<'a>, names: Option<&Names<'_>>, separator: Option<&str>) -> Self {
         let mut tallies = vec![Tally::default(); design.headings.len()];
-        for cell in design.cells() {
+        let answers = design.cells().filter(|cell| cell.field == design.answer && !is_unanswered(cell.text));
+        let answered: FxHashSet<usize> = answers.map(|cell| cell.experiment).collect();
+        for cell in design.cells().filter(|cell| answered.contains(&cell.experiment)) {
             let (tally, mark) = (&mut tallies[cell.field], mark(cell.text));
             let is_number = cell.text.parse::<f64>().is_ok();
             tally.filled += 1;
@@ -146,8 +148,9 @@ impl<'a, 'd> Survey<'a, 'd> {
         headed.sort_by_key(|&(field, name)| self.design.headings[field] != name);
         let mut taken = FxHashMap::default();
         for (field, name) in headed {
-            let has_other_use = self.is_bookkeeping(field) || self.is_list(field) && self.tallies[field].has_name;
-            if has_other_use && (!self.is_marks(field) || taken.contains_key(name)) {
+            let (tally, is_exact) = (self.tallies[field], self.design.headings[field] == name);
+            let has_other_use = self.is_bookkeeping(field) && !is_exact || self.is_list(field) && tally.has_name;
+            if has_other_use && (tally.filled > 0 && 2 * tally.marks <= tally.filled || taken.contains_key(name)) {
                 continue;
             }
             if taken.insert(name, field).is_some() {
@@ -186,7 +189,7 @@ impl<'a, 'd> Survey<'a, 'd> {
     /// Without the names, the table is a matrix if most of its fields hold marks.
     fn by_looks(&self, open: &[usize], fields: &mut [Field<'a>]) -> Result<()> {
         const REMEDY: &str = "give `session` to read the table against its names";
-        let varies = |field: usize| (1..self.design.experiments).contains(&self.tallies[field].present);
+        let varies = |field: usize| (1..self.tallies[self.design.answer].filled).contains(&self.tallies[field].present);
         if let Some(&field) = open.iter().find(|&&at| self.is_bookkeeping(at) && self.is_marks(at) && varies(at)) {
             return Err(self.question(field, "may be a reagent", REMEDY));
         }

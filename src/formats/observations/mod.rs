@@ -98,6 +98,9 @@ impl<'a> Reader<'a> {
         if pools.iter().all(Option::is_none) {
             return Err(Error::invalid("no experiment in the table has an answer"));
         }
+        if pools.iter().flatten().all(|(_, pool)| pool.is_empty()) && pools.iter().flatten().nth(1).is_some() {
+            return Err(Error::invalid("no experiment in the table has a reagent"));
+        }
         let unanswered = list(unanswered.into_iter().map(|experiment| self.design.place(experiment)));
         notes.extend((!unanswered.is_empty()).then(|| format!("left out for want of an answer: {unanswered}")));
         let experiment = |(yes, pool): (bool, Vec<&str>)| Experiment {

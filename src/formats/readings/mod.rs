@@ -96,8 +96,8 @@ pub fn read(bytes: &[u8], decimal: Option<DecimalMark>) -> Result<Export> {
     }
     let layouts = candidates.extract_if(.., |(_, candidate)| candidate.kind == Kind::Layout);
     let layouts = text::list(layouts.map(|(_, layout)| quote(&layout.label)).unique());
-    // A map of sample names has the shape of a plate too.
-    if candidates.iter().any(|(_, candidate)| candidate.has_results()) {
+    // A map of sample names has the shape of a plate too. Alone in its file, it may be a plate that failed.
+    if candidates.len() > 1 || !layouts.is_empty() {
         candidates.retain(|(_, candidate)| candidate.has_results());
     }
     if candidates.is_empty() {
@@ -159,7 +159,12 @@ fn settle(
     let counts = || readings.iter().filter_map(|reading| Numbers::cycles(&reading.raw).number());
     let is_qpcr = kind == Kind::Cycles || readings.iter().any(|reading| Value::of(&reading.raw) == Value::Silent);
     let cycles = is_qpcr && 2 * counts().filter(|&count| count > MAX_CYCLES).count() <= counts().count();
-    let numbers = Numbers::among(readings.iter().map(|reading| reading.raw.as_str()), sheet, decimal);
+    let numbers = Numbers::among(
+        readings.iter().map(|reading| reading.raw.as_str()),
+        sheet.separator,
+        sheet.has_typed_numbers,
+        decimal,
+    );
     for reading in readings.iter_mut().filter(|reading| reading.value == Value::Blank) {
         reading.value =
             if cycles { Numbers::cycles(&reading.raw) } else { numbers.read(reading.line, &reading.raw)? };

@@ -95,6 +95,10 @@ impl Keys {
         }
     }
 
+    pub fn is_unplaced(&self, row: &Row) -> bool {
+        self.well_text(row).is_empty() && self.query.is_none_or(|query| row.cell(query).is_empty())
+    }
+
     /// Whether a word such as "Average" stands where the well would.
     pub fn is_summary(&self, row: &Row) -> bool {
         let cell = self.well.or(self.query).map_or("", |column| row.cell(column));

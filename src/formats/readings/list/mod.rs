@@ -94,6 +94,10 @@ impl<'a> List<'a> {
                 _ if keys::is_header(row) => break,
                 _ if is_summary && goes_on && !is_apart => summaries.push((row.line, row.first())),
                 _ if is_summary || is_apart && !is_mistyped(row) && (!goes_on || row.count() == 1) => break,
+                _ if !goes_on && self.keys.is_unplaced(row) => {
+                    summaries.push((row.line, row.first()));
+                    break;
+                }
                 _ => return Err(error),
             }
         }
