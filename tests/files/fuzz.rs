@@ -86,6 +86,7 @@ fn texts() -> Vec<String> {
         table("Time|A1|A2\n0:00|1|2\n0:30|3|4"),
         table("plate|well|query|answer|item 1\np-0123abcd-R1|A1|1|yes|a\np-0123abcd-R1|A2|blank|0.5"),
         table("row|column|value\n1|2|3\nB|2|1,5"),
+        table("A1|1|2\nTime|0|60\nMean|1|2\nA2|1|2\nTime|0|60\nMean|3|4"),
         table(crate::makers::CYCLER),
         table(crate::makers::CYCLES_AS_COLUMNS),
         crate::makers::reads_under_one_header(),

@@ -65,6 +65,8 @@ fn each_cycler_writes_no_amplification_its_own_way() {
         ",Well,Fluor,Cq,Cq Mean,Set Point\n,A01,FAM,24.5,24.5,60\n,A02,FAM,NaN,0,60\n",
         "Experiment: x\nInclude\tColor\tPos\tName\tCp\tStandard\nTrue\t255\tA1\ts\t24,500\t0\nTrue\t9\tA2\ts\t\t0\n",
         "Well,Cт\nA1,24.5\nA2,0\n",
+        "Well,SARS-CoV-2 Ct\nA1,24.5\nA2,0\n",
+        "Well,Cq Mean,Cq Std. Dev\nA1,24.5,0.1\nA2,0,0\n",
         "Well,C(t)\nA1,24.5\nA2,N/A\n",
         ",1,2\nA,24.5,No Ct\n",
         ",,1,2\nA,Content,Unkn,NTC\n,Cq,24.5,N/A\nB,Content,,\n,Cq,,\n",
@@ -92,6 +94,9 @@ fn a_layout_is_never_a_result() {
         let file = text(&table(&format!("{title}{layout}\n{results}")), b'\t');
         assert_eq!(read(file).unwrap(), [numbers(&[("A1", 0.5), ("A2", 0.25)])]);
     }
+    let doubtful = readings::read(b"Concentration (uM)\n,1,2\nA,5,10\n", None).unwrap();
+    assert_refused(doubtful.grid(None), "may be what went into the wells");
+    assert_eq!(labels("Heat map\n,1,2\nA,5,10\n"), ["Heat map"]);
     let sheet = table("|1|2\nA|1|2");
     assert_eq!(labels(workbook(&[("Plate map", &sheet), ("Read", &sheet)])), ["Read"]);
 }
@@ -130,6 +135,10 @@ fn a_kinetic_run_gives_a_grid_for_each_read() {
     assert_eq!(read(text(&rows, b'\t')).unwrap(), expected);
     assert_eq!(read(workbook(&[("Run", &rows)])).unwrap(), expected);
     assert_eq!(labels(text(&rows, b'\t')), ["P1, 0:00", "P1, 0:30"]);
+    let block = |well, first| format!("{well},1,2\nTime [s],0,60\nMean,{first},2\nStDev,0,0\n0;1,9,9\n\n");
+    let grids = read(block("A1", 0.5) + &block("C2", 0.25)).unwrap();
+    assert_eq!(grids, [numbers(&[("A1", 0.5), ("C2", 0.25)]), numbers(&[("A1", 2.0), ("C2", 2.0)])]);
+    assert_eq!(read("Well,Raw,Raw\n,0,60\nA1,0.5,2\nC2,0.25,2\n").unwrap(), grids);
     assert_eq!(labels("well,time,OD\nA1,0,1\nA2,0,2\nA1,30,3\nA2,30,4\n"), ["0, OD", "30, OD"]);
 }
 

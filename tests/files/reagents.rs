@@ -125,6 +125,7 @@ fn a_pasted_column_is_one_name_a_line() {
     for names in [
         vec!["KBr", "bromine, Br2", "iodine, I2", "glycine", "urea"],
         vec!["KBr", "glycine", "Methanol, Reagent", "urea"],
+        vec!["KBr", "Well, deep", "urea, dry", "glycine"],
         vec!["KBr", "Reagent, Tollens", "urea", "glycine"],
         vec!["KBr", "glycine", "Reagent (Tollens)", "urea"],
         vec!["Nitrogen, N2", "KBr", "urea", "Total RNA"],

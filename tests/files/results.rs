@@ -148,6 +148,7 @@ fn no_amplification_is_the_weakest_signal() {
     let file = "well,Cq\nA1,28.4\nA2,Undetermined\nA3,38.5\nA4,0\nA5,\nA6,No Ct\n";
     let plate = Plate::new(json!({"wells": 96}));
     plate.upload(1, "threshold=37&yes=above", file).refused(422, "`override=direction`");
+    plate.upload(1, "threshold=37&yes=below", row("28.4,0,38.5")).refused(422, "0 is no amplification");
     let suggested = plate.upload(1, "dry_run=true", file).ok()["upload"]["threshold"].take();
     assert_eq!(suggested, json!({"value": 40.0, "yes": "below", "margin": 1.0}));
     plate.upload(1, "threshold=37&yes=below", file).ok();

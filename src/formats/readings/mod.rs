@@ -3,6 +3,7 @@
 //! There is no parser for any maker. One scan finds whatever has the shape of a plate or of a list of wells.
 
 mod across;
+mod blocks;
 mod list;
 mod plate;
 mod scan;
@@ -66,7 +67,16 @@ impl Export {
     pub fn grid(&self, wanted: Option<&str>) -> Result<Cow<'_, Grid>> {
         let numbered = |number: &str| self.grids.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?);
         let chosen: Option<Vec<&Grid>> = match wanted.map(|wanted| wanted.trim().to_lowercase()) {
-            None => self.grids.iter().exactly_one().ok().map(|only| vec![only]),
+            None => match self.grids.iter().exactly_one() {
+                Ok(only)
+                    if table::words(&only.label).any(|word| word == "conc" || word.starts_with("concentration")) =>
+                {
+                    let doubt =
+                        format!("{} may be what went into the wells; if it is the result, give 1", quote(&only.label));
+                    return Err(Error::ask("grid", doubt));
+                }
+                only => only.ok().map(|only| vec![only]),
+            },
             Some(wanted) => match self.grids.iter().find(|grid| grid.label.to_lowercase() == wanted) {
                 Some(grid) => Some(vec![grid]),
                 None => wanted.split(',').map(numbered).collect(),

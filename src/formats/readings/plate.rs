@@ -256,7 +256,7 @@ fn kinetic(heading: &Heading, height: usize, rows: &[Row], title: &str, found: &
         let mut within = (at + 1..rows.len()).take(height + 1);
         within
             .find(|&at| !rows[at].cell(0).is_empty() || heading.repeats_in(&rows[at]))
-            .filter(|&at| is_stamp(&rows[at]))
+            .filter(|&at| is_stamp(&rows[at]) && !heading.repeats_in(&rows[at]))
     };
     let stamps: Vec<usize> = std::iter::successors(next(&0), next).collect();
     // Rows are counted by their lines, unless an empty line follows each.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Reading, Value, across, list, plate};
+use super::{Reading, Value, across, blocks, list, plate};
 use crate::formats::table::{self, Row, Sheet};
 use crate::formats::text::shorten;
 use crate::formats::{Error, Result};
@@ -37,8 +37,9 @@ impl Kind {
 }
 
 pub fn is_layout(name: &str) -> bool {
-    let says_so = |word: String| matches!(word.as_str(), "layout" | "platemap" | "map");
-    table::words(name).count() <= MAX_WORDS_OF_A_NAME && table::words(name).any(says_so)
+    let words: Vec<String> = table::words(name).take(MAX_WORDS_OF_A_NAME + 1).collect();
+    let has = |word: &str| words.iter().any(|other| other == word);
+    words.len() <= MAX_WORDS_OF_A_NAME && (has("layout") || has("platemap") || has("map") && !has("heat"))
 }
 
 /// A heading of what went into a well, and not of what came out.
@@ -57,16 +58,14 @@ pub fn is_recipe(heading: &str) -> bool {
     table::rank(heading, &RECIPE).is_some()
 }
 
-/// `Cq`, `C(t)` or `FAM Ct`, but no statistic such as `Ct SD`.
+/// `Cq`, `C(t)`, `FAM Ct` or `Ct Mean`, but not `Ct SD` or `Delta Ct`.
 pub fn is_cycles(heading: &str) -> bool {
-    const OTHER: [&str; 10] = ["mean", "avg", "sd", "std", "se", "threshold", "conf", "confidence", "delta", "δ"];
+    const OTHER: [&str; 11] = ["sd", "std", "se", "cv", "error", "threshold", "conf", "confidence", "delta", "δ", "δδ"];
     // Applied Biosystems writes a Cyrillic te for the subscript.
-    let is_word = |word: &str| matches!(word, "ct" | "cq" | "cp" | "crt" | "cт");
-    let words: Vec<String> = table::words(heading).take(3).collect();
-    is_word(&words.concat())
-        || words.len() == 2
-            && words.iter().any(|word| is_word(word))
-            && !words.iter().any(|word| OTHER.contains(&word.as_str()))
+    let is_word = |word: &String| matches!(word.as_str(), "ct" | "cq" | "cp" | "crt" | "cт");
+    let words: Vec<String> = table::words(heading).take(MAX_WORDS_OF_A_NAME + 1).collect();
+    let is_named = is_word(&words.concat()) || words.first().into_iter().chain(words.last()).any(is_word);
+    is_named && words.len() <= MAX_WORDS_OF_A_NAME && !words.iter().any(|word| OTHER.contains(&word.as_str()))
 }
 
 pub struct Candidate {
@@ -142,8 +141,8 @@ struct Scan {
 impl Scan {
     fn read(&mut self, sheet: &Sheet, rows: &[Row], found: &mut Found) -> Result<usize> {
         let (title, before) = (self.title.text.as_str(), found.grids.len());
-        let mut used = 0;
-        if self.broken_list.is_none() {
+        let mut used = blocks::read(rows, title, found)?;
+        if used == 0 && self.broken_list.is_none() {
             match list::read(sheet, rows, title, found) {
                 Ok(0) => {}
                 Ok(taken) => {

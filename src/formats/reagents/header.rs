@@ -11,6 +11,8 @@ use crate::session::Well;
 const NOUNS: [&str; 6] = ["reagent", "item", "compound", "chemical", "substance", "component"];
 /// Headings that may well be the name of a reagent.
 const COMMON_NOUNS: [&str; 8] = ["drug", "gene", "primer", "oligo", "option", "flag", "sample", "material"];
+/// The last word of any other heading of a single column.
+const LAST_WORDS: [&str; 5] = ["name", "id", "symbol", "sequence", "smiles"];
 pub const WELL: [&str; 8] =
     ["sourcewell", "well", "srcwell", "wellid", "wellposition", "sourceposition", "position", "wells"];
 /// How many rows may stand above the header, and above the header of a single column.
@@ -107,7 +109,9 @@ fn of_table<'a>(rows: &[&'a Row]) -> Option<&'a Row> {
     let ranked = candidates.filter_map(|(at, &row)| {
         let below = &rows[at + 1..];
         let headings = row.filled().filter_map(|(column, cell)| Some((Heading::of(cell, column, below)?, column)));
-        let (name, has_well) = (headings.max(), row.column(&WELL).is_some());
+        let holds_wells = |column| below.iter().any(|row| row.cell(column).parse::<Well>().is_ok());
+        let has_well = row.filled().any(|(column, cell)| table::rank(cell, &WELL).is_some() && holds_wells(column));
+        let name = headings.max();
         let most = |holds: &dyn Fn(&Row) -> bool| 2 * below.iter().filter(|row| holds(row)).count() > below.len();
         let is_on_top = at == 0
             || most(&|row| !row.is_one_field)
@@ -134,7 +138,7 @@ fn of_one_column<'a>(rows: &[&'a Row]) -> Result<Option<&'a Row>> {
         }
         let is_first_of_block =
             at > 0 && is_set_apart(rows[at - 1], row) && below.first().is_some_and(|next| !is_set_apart(row, next));
-        let is_labelled = || table::words(cell).next_back().is_some_and(|last| last == "name" || last == "id");
+        let is_labelled = || table::words(cell).next_back().is_some_and(|last| LAST_WORDS.contains(&last.as_str()));
         match (Heading::of(cell, *column, below), at) {
             (Some(_), 0) if has_remark(cell) => return Err(doubt(row)),
             (Some(_), 0) => found = Some(row),

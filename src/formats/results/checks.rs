@@ -13,6 +13,7 @@ use crate::session::Answer;
 
 /// With fewer different numbers, two plates may be alike by chance.
 const TELLING_VALUES: usize = 3;
+const USUAL_CYCLES: std::ops::RangeInclusive<f64> = 10.0..=50.0;
 const FINGERPRINT_BYTES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
@@ -78,15 +79,31 @@ impl Results {
     /// The checks that need only the round and the grid, each with what it found wrong.
     pub fn checks(&self) -> [(Check, Option<String>); 5] {
         let unclear = self.suggestion.as_ref().filter(|suggestion| self.is_suggested && !suggestion.clear);
-        let inverts = self.cycles && self.threshold.is_some_and(|threshold| threshold.yes == Direction::Above);
-        let inverted = "a low Ct is a strong signal, and `yes=above` makes a yes of the wells that did not amplify";
         [
             (Check::EmptyWells, self.stray_signal()),
             (Check::Unreadable, self.mostly_unreadable()),
             (Check::Signal, unclear.map(|suggestion| suggestion.detail.clone())),
-            (Check::Direction, inverts.then(|| inverted.to_owned())),
+            (Check::Direction, self.silence_as_yes()),
             (Check::Controls, self.failed_controls()),
         ]
+    }
+
+    fn silence_as_yes(&self) -> Option<String> {
+        let (threshold, numbers) = (self.threshold?, || self.answers.iter().filter_map(|read| read.reading));
+        let is_like_cycles =
+            numbers().chain([threshold.value]).all(|number| number == 0.0 || USUAL_CYCLES.contains(&number));
+        Some(
+            match threshold.yes {
+                Direction::Above if self.cycles => {
+                    "a low Ct is a strong signal, so `yes=above` makes a yes of no amplification"
+                }
+                Direction::Below if !self.cycles && is_like_cycles && numbers().any(|number| number == 0.0) => {
+                    "the values look like a qPCR's, where 0 is no amplification and not a yes; if so, head them \"Ct\""
+                }
+                _ => return None,
+            }
+            .to_owned(),
+        )
     }
 
     /// One such well beside the round's own hits is a speck of dust.

@@ -108,10 +108,17 @@ impl List<'_> {
         let headed = (0..has_results.len()).filter(|&column| self.header.is_none() || !self.heading(column).is_empty());
         let free: Vec<usize> = headed.filter(is_free).collect();
         let filled: Vec<usize> = free.iter().copied().filter(|&column| has_results[column]).collect();
-        let cycles: Vec<usize> = free.iter().copied().filter(|&column| is_cycles(self.heading(column))).collect();
+        let is_mean = |&column: &usize| table::words(self.heading(column)).any(|word| word == "mean" || word == "avg");
+        let cycles = free.iter().copied().filter(|&column| is_cycles(self.heading(column))).min_set_by_key(is_mean);
+        // A number under "Result" may be a concentration that was worked out from another column.
+        let is_said = |column| {
+            self.entries.iter().all(|(row, _)| {
+                Value::of(row.cell(column)).number().is_none_or(|number| number == 0.0 || number == 1.0)
+            })
+        };
         let answer = self.column(&ANSWER);
         match answer.filter(|&answer| has_results[answer]) {
-            Some(answer) if self.keys.query.is_some() || cycles.is_empty() => vec![answer],
+            Some(answer) if self.keys.query.is_some() || cycles.is_empty() && is_said(answer) => vec![answer],
             answer if !cycles.is_empty() => cycles.into_iter().chain(answer).collect(),
             _ if filled.is_empty() => answer.or(free.last().copied()).into_iter().collect(),
             _ => filled,

@@ -42,7 +42,11 @@ fn leading_well(row: &Row) -> Option<usize> {
 /// Reads the list that starts at the first of `rows`. Returns the number of rows that it takes.
 pub fn read(sheet: &Sheet, rows: &[Row], title: &str, found: &mut Found) -> Result<usize> {
     let near: Vec<&Row> = rows.iter().take(NEARBY).filter(|row| !row.is_blank()).take(MAX_HEADER_ROWS + 2).collect();
-    let Some((mut list, top)) = List::begin(&near, title, sheet.filled_rows().nth(1).is_none()) else { return Ok(0) };
+    let Some((mut list, top)) =
+        List::begin(&near, title, sheet.rows.len() <= NEARBY && sheet.filled_rows().count() == 1)
+    else {
+        return Ok(0);
+    };
     let used = list.gather(rows, rows.partition_point(|row| row.line < top), &mut found.notes)?;
     // Under any other separator, a cell beyond the headings is a remark and no half of a decimal number.
     if sheet.separator == Some(b',') {
@@ -87,7 +91,9 @@ impl<'a> List<'a> {
             };
             let is_apart = row.line > rows[used.max(1) - 1].line + 1 || row.count() == 1;
             let goes_on = rest.clone().take(2).any(|(_, next)| self.keys.place(next).is_ok());
-            let is_units = self.entries.is_empty() && !row.filled().any(|(_, cell)| Value::of(cell).is_result());
+            // Under the headings stand units, or the time of each read.
+            let is_units = self.entries.is_empty()
+                && (self.keys.is_unplaced(row) || !row.filled().any(|(_, cell)| Value::of(cell).is_result()));
             let is_summary = self.keys.is_summary(row);
             match () {
                 _ if is_units => {}
