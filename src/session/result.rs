@@ -197,7 +197,7 @@ impl Session {
         let answers = self.evidence().len();
         let kept = self.outlook.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kept.filter(|(behind, _)| *behind == answers).map(|(_, outlook)| outlook).unwrap_or_else(|| {
-            let outlook = guided::outlook(self.evidence(), self.seed, cancel);
+            let outlook = guided::outlook(self.evidence(), self.seed, Default::default(), cancel);
             outlook.inspect(|outlook| self.keep_outlook(outlook.clone())).unwrap_or_default()
         })
     }

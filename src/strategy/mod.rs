@@ -2,9 +2,13 @@
 
 pub mod bounds;
 pub mod guided;
+pub mod hint;
+mod knowledge;
 pub mod levelwise;
 pub mod paper;
 pub mod sieve;
+
+pub use knowledge::Knowledge;
 
 use crate::evidence::{Evidence, Proof};
 use crate::lattice::ItemSet;

@@ -6,5 +6,7 @@ mod reference;
 mod evidence;
 mod guided;
 mod history;
+mod knowledge;
 mod lattice;
+mod one_round;
 mod proof;

@@ -3,6 +3,7 @@
 //! The upper bounds of the paper's algorithms are [`super::paper::Algorithm::bound`].
 
 mod forecast;
+pub mod one_round;
 
 use std::f64::consts::LN_2;
 

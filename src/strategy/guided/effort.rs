@@ -16,6 +16,7 @@ pub struct Effort {
     /// Steps of the search for one pool, and the most sets that it weighs.
     pub pack_steps: usize,
     pub pack_sets: usize,
+    pub is_plate: bool,
 }
 
 impl Effort {
@@ -29,6 +30,7 @@ impl Effort {
             // A small sample would miss the few likely neighbours of the edges.
             draws: DRAWS * (1 + evidence.edges().len() / EDGES_PER_DRAWS).min(MOST_RICHNESS),
             worlds: WORLDS,
+            is_plate: is_plate(request),
             chain_steps: CHAIN_STEPS_PER_POOL * evidence.unexplained().len().clamp(CHAIN_POOLS.0, CHAIN_POOLS.1),
             pack_steps: PACK_STEPS * richness,
             pack_sets: PACK_SETS * richness,

@@ -5,6 +5,8 @@
 
 /// The sizes of edges that are modelled, and the first guess at their numbers.
 pub mod sizes {
+    /// With a guess given, at most the edges to expect of a size that it leaves out.
+    pub const UNEXPECTED: f64 = 0.3;
     /// Up to this depth every size is modelled from the start. Beyond it, sizes are added as the answers call for them.
     pub const DEEPEST_AT_ONCE: usize = 16;
     /// The sizes beyond the depth that stand for all larger edges.
@@ -54,6 +56,11 @@ pub mod effort {
 
 /// Listing the open sets, and keeping up their weights.
 pub mod open_sets {
+    /// A backlog is taken in so many strides at most, and so many of its answers give examples.
+    pub const MOST_STRIDES: usize = 500;
+    pub const MOST_LESSONS: usize = 1500;
+    /// The odds that a set is an edge if a user brought a yes for it.
+    pub const HIT_ODDS: f64 = 4.0;
     /// The most steps spent on listing the open sets of one size.
     pub const LISTING_STEPS: u64 = 30_000_000;
     pub const MOST_LISTED: usize = 60_000;
@@ -88,6 +95,11 @@ pub mod open_sets {
 
 /// The rates of edges.
 pub mod odds {
+    /// A set is favoured if it has these odds, and they are this many times the usual ones.
+    pub const FAVOURED_ODDS: f64 = 0.05;
+    pub const FAVOURED: f64 = 10.0;
+    /// The most edges that count towards how sure the rate of related or hinted sets is.
+    pub const MOST_SHAPE: f64 = 8.0;
     /// Before any answer, the prior counts as having seen this share of the sets of each size.
     pub const PRIOR_SHARE: f64 = 0.1;
     /// The weight of the first guess is halved by this many edges.
@@ -105,6 +117,8 @@ pub mod odds {
 
 /// Learning the weights of the features.
 pub mod regression {
+    /// The variance of a hint's weights, against that of the others.
+    pub const HINT_VARIANCE: f64 = 1.0;
     /// Examples of cleared sets are thinned to about half when they pass this number.
     pub const MOST_EXAMPLES: usize = 4000;
     /// The prior variance of a weight. It starts small, so that chance patterns among a few edges cost little.
@@ -122,6 +136,8 @@ pub mod regression {
 
 /// Likeness among items.
 pub mod structure {
+    /// From this likeness a swap puts a set on the shortlist.
+    pub const LEAST_LIKENESS: f32 = 0.2;
     /// Strengths of likeness at which an item is taken as cleared along with its likes.
     pub const GRADES: [f32; 4] = [0.4, 0.69, 1.3, 2.0];
     /// The items most like an item that get a say on it.
@@ -135,6 +151,58 @@ pub mod structure {
     pub const FIRST_SWAP: f32 = 0.7;
 }
 
+/// What hints are taken to mean before any answer.
+pub mod hints {
+    /// At a weight of 1 and no discount, the scored sets would hold as many edges as all the others. Likewise their parts.
+    pub const RARITY_WEIGHT: f64 = 1.0;
+    pub const PART_WEIGHT: f64 = 0.7;
+    pub const RARITY_DISCOUNT: f32 = 0.7;
+    /// Higher scores are likelier, and so are the items of well-scored sets, and classes that have made edges together.
+    pub const TOP_WEIGHT: f64 = 0.9;
+    pub const LEVEL_WEIGHT: f64 = 0.1;
+    pub const CELL_WEIGHT: f64 = 0.4;
+    /// The edges that a combination of classes, and a class, count as having had at the usual rate.
+    pub const CELL_PRIOR: f32 = 0.3;
+    pub const CLASS_PRIOR: f32 = 1.5;
+    /// The combinations of classes without an edge that are remembered.
+    pub const MOST_CELLS: usize = 100_000;
+    /// Swaps within a larger class are too many for the shortlist.
+    pub const MOST_MATES: usize = 32;
+}
+
+/// The likely sets of a size that is not listed.
+pub mod shortlist {
+    /// Scored sets are added while it is shorter than this, and so many parts of them once.
+    pub const MOST_HINTED: usize = 20_000;
+    pub const MOST_PARTS: usize = 10_000;
+    pub const MOST_NAMED: usize = 60_000;
+    /// The analogues of all edges are sought anew when the edges have grown by one part in so many.
+    pub const GROWTH: usize = 16;
+    /// Under noise, a set in more no-pools is left off.
+    pub const MOST_NOS: usize = 2;
+}
+
+/// Telling a whole screen from picked results.
+pub mod selection {
+    /// A screen has this many pools that did not react, and one in so many answers.
+    pub const FEWEST_NOS: usize = 4;
+    pub const ANSWERS_PER_NO: usize = 10;
+}
+
+/// Designs for one round.
+pub mod design {
+    /// With no guess given and any depth, the size of the edges that a design is made for.
+    pub const LARGEST_GUESSED: usize = 3;
+    /// The steps for listing the open sets, and the most for weighing overlaps.
+    pub const LISTING_STEPS: u64 = 3_000_000;
+    pub const MOST_STEPS: f64 = 1e9;
+    /// What sharing a second well with an item costs, against a well that is fuller by one item.
+    pub const OVERLAP_COST: f64 = 0.3;
+    /// Tries to find an item wells of its own, and after how many of them it may take one well more or less.
+    pub const RETRIES: usize = 96;
+    pub const RETRIES_PER_WEIGHT: usize = 24;
+}
+
 /// Sampling open sets.
 pub mod sampler {
     /// The no-pools that may guide the first items of a draw. The last item is checked against all of them.
@@ -145,6 +213,13 @@ pub mod sampler {
 
 /// Weighing the yes-pools.
 pub mod posterior {
+    /// A plate is planned as if the sets with this chance were confirmed.
+    pub const PRESUMED: f64 = 0.55;
+    /// Fewer edges than this, confirmed or likely, show no pattern worth the risk.
+    pub const FEWEST_FOR_PATTERN: usize = 16;
+    /// On a plate, the edges that a kind of guess may promise at first, and for each one that it has delivered.
+    pub const FIRST_PROMISE: f64 = 6.0;
+    pub const PROMISE_PER_EDGE: f64 = 2.0;
     /// The most yes-pools that the chain explains at once. The others wait for their turn.
     pub const MOST_POOLS: usize = 768;
     /// With this many yes-pools, their number says more about the rates of edges than the prior does.
@@ -187,6 +262,9 @@ pub mod chain {
 
 /// Edges beyond the depth.
 pub mod larger_edges {
+    /// They are traced once this share of so many recent answers are yeses that no edge explains.
+    pub const SPOILED_SHARE: f64 = 0.5;
+    pub const SPOILED_WINDOW: usize = 32;
     /// Among larger edges and under noise, the share of so many recent pools that should have answered no.
     pub const QUIET_SHARE: f64 = 0.65;
     pub const RECENT: usize = 24;
@@ -206,6 +284,8 @@ pub mod outlook {
 
 /// Suspects.
 pub mod suspects {
+    /// From this chance a set makes the sets around it less likely to be edges.
+    pub const LEAST_PART: f64 = 0.05;
     /// More suspects than this would not fit the largest round.
     pub const MOST_SUSPECTS: usize = 2048;
     /// The most tests that a suspect gets in a round beyond those it needs.
@@ -228,6 +308,9 @@ pub mod order {
 
 /// The local search for a pool.
 pub mod packing {
+    /// With more items than this, moves are made in sweeps, at so many steps an item.
+    pub const MOST_SCANNED: usize = 1500;
+    pub const STEPS_PER_SWEPT: usize = 10;
     /// The loss of score that the search accepts at first, on average. It falls to nothing by the end.
     pub const HEAT: f64 = 0.06;
     /// The sets that a kick draws in search of two that the pool lacks.
@@ -293,8 +376,9 @@ pub mod clearance {
 
 /// A round's direct tests.
 pub mod direct {
-    /// A suspect with this chance gets a well of its own; in the last round of a budget, with the second.
+    /// A suspect with this chance gets a well of its own. An early round asks for more, and the last of a budget for less.
     pub const WORTH_TESTING: f64 = 0.25;
+    pub const WORTH_TESTING_EARLY: f64 = 0.35;
     pub const WORTH_TESTING_LAST: f64 = 0.05;
     /// Under noise, a suspect with this chance gets all the wells that it takes to confirm it.
     pub const WORTH_CONFIRMING: f64 = 0.6;
@@ -308,14 +392,14 @@ pub mod ladder {
     /// It takes one well in so many.
     pub const WELLS_PER_RUNG: usize = 10;
     /// Its largest pool against the usual size, and its smallest against that.
-    pub const TOP: f64 = 0.6;
-    pub const SPAN: f64 = 0.12;
+    pub const TOP: f64 = 0.85;
+    pub const SPAN: f64 = 0.15;
 }
 
 /// A round's informative wells.
 pub mod inform {
-    /// The first round is planned as if edges were this many times denser than the first guess.
-    pub const FIRST_EXCESS: f64 = 2.2;
+    /// In a larger round, one pool is searched for at a time.
+    pub const MOST_WELLS_TRIED: usize = 384;
     /// By this share the wells of a full plate lean towards a no, which clears sets at once, where a yes has yet to be traced.
     pub const LEAN: f64 = 0.18;
     pub const FULL_PLATE: f64 = 96.0;
@@ -324,8 +408,8 @@ pub mod inform {
     pub const EVEN_ANSWERS: f64 = 6.0;
     /// How far the cuts that are tried lie on either side of the goal, as a share of it.
     pub const SPREAD: f64 = 0.24;
-    /// A well must add this much unexplained variance, of at most a quarter.
-    pub const LEAST_NOVELTY: f64 = 0.08;
+    /// A round is early if the doubt is so many bits for each of its wells.
+    pub const EARLY_BITS: f64 = 2.6;
     /// A well that adds less than this length explains nothing, and one well is remembered for so many worlds.
     pub const LEAST_AXIS: f32 = 0.1;
     pub const WORLDS_PER_AXIS: usize = 3;
@@ -347,6 +431,12 @@ pub mod cover {
 
 /// All phases of a round.
 pub mod plate {
+    /// An informative well must add this much unexplained variance, of at most a quarter; in an early round, the second.
+    pub const LEAST_NOVELTY: f64 = 0.08;
+    pub const EARLY_NOVELTY: f64 = 0.15;
+    /// The first round is planned as if edges were this many times denser than the planner's guess, or the user's.
+    pub const FIRST_EXCESS: f64 = 2.2;
+    pub const GUESSED_EXCESS: f64 = 1.3;
     /// Pools that are searched for side by side, for each well.
     pub const TRIES: usize = 2;
     /// A phase ends when so many searches have found no well worth adding.

@@ -7,6 +7,7 @@ use super::find_term::find_term_bound;
 use super::hypothesis::Hypothesis;
 use super::sweep::{self, MOST_ROWS, Sweep};
 use crate::lattice::choose;
+use crate::lattice::search::Cancel;
 
 /// The default of [`Parameters::delta`].
 pub const DEFAULT_DELTA: f64 = 0.01;
@@ -131,19 +132,21 @@ impl Choice {
     }
 
     /// Where to look for a term that `h` lacks. `None` if the algorithm relies on `s`, and `h` has that many.
-    pub(super) fn sweep(&self, h: &Hypothesis, seed: u64) -> Option<Sweep> {
+    pub(super) fn sweep(&self, h: &Hypothesis, seed: u64, cancel: &Cancel) -> Option<Sweep> {
         let Parameters { n, r, s, delta } = self.parameters;
         let known = h.terms.len();
         let s = s.filter(|&s| known < s);
         Some(match self.algorithm {
-            Algorithm::I => sweep::exhaustive(h),
-            Algorithm::II => sweep::cover_free(h, &CoverFree::deterministic(Shape::new(h.width(), known, r))),
-            Algorithm::III => sweep::cover_free(h, &CoverFree::random(shared_shape(n, r, s?, h.width()), delta, seed)),
-            Algorithm::IV => sweep::split_on_frequent(h, r, self.algorithm.frequent(r, s?), CoverFree::deterministic),
+            Algorithm::I => sweep::exhaustive(h, cancel),
+            Algorithm::II => sweep::cover_free(&CoverFree::deterministic(Shape::new(h.width(), known, r))),
+            Algorithm::III => sweep::cover_free(&CoverFree::random(shared_shape(n, r, s?, h.width()), delta, seed)),
+            Algorithm::IV => {
+                sweep::split_on_frequent(h, r, self.algorithm.frequent(r, s?), cancel, CoverFree::deterministic)
+            }
             Algorithm::V => {
                 let (delta, seed) = (delta / s? as f64, seed ^ (known as u64) << 32);
                 let family = |shape| CoverFree::random(shape, delta, seed);
-                sweep::split_on_frequent(h, r, self.algorithm.frequent(r, s?), family)
+                sweep::split_on_frequent(h, r, self.algorithm.frequent(r, s?), cancel, family)
             }
         })
     }

@@ -1,6 +1,6 @@
 //! The two kinds of sets that sweeps go through, each by a depth-first search.
 
-use crate::lattice::search::{self, DepthFirst, Queue, Space, Work};
+use crate::lattice::search::{self, Cancel, DepthFirst, Queue, Space, Work};
 use crate::lattice::{Family, Item, ItemSet};
 
 /// The minimal sets that meet every term.
@@ -11,7 +11,7 @@ pub fn transversals(terms: Family) -> impl Iterator<Item = ItemSet> {
 }
 
 /// Their number, or a smaller one that is at least `enough`. Groups of terms that share no variable multiply.
-pub fn count_transversals(terms: &Family, enough: usize) -> f64 {
+pub fn count_transversals(terms: &Family, enough: usize, cancel: &Cancel) -> f64 {
     let mut left = ItemSet::full(terms.len());
     let mut count = 1.0;
     while let Some(first) = left.first() {
@@ -22,7 +22,7 @@ pub fn count_transversals(terms: &Family, enough: usize) -> f64 {
             terms.get(member).iter().for_each(|variable| reached.union_with(terms.column(variable)));
             reached.intersect_with(&left);
         }
-        count *= transversals(group).take(enough).count() as f64;
+        count *= transversals(group).take(enough).take_while(|_| !cancel.is_raised()).count() as f64;
     }
     count
 }

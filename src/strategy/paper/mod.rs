@@ -23,6 +23,7 @@ use super::guided::Guided;
 use super::{Halt, Proposal, Request, Strategy};
 use crate::evidence::Evidence;
 use crate::lattice::ItemSet;
+use crate::lattice::search::Cancel;
 
 /// Runs one of the algorithms. If it ends while sets are open, because a random family was unlucky or the target
 /// broke its assumptions, [`Guided`] closes the proof.
@@ -56,7 +57,9 @@ impl Paper {
         let known = evidence.edges().len();
         let search = match self.search.take() {
             Some((terms, search)) if terms == known => search,
-            _ => self.start(evidence),
+            _ => Some(self.start(evidence, request.cancel))
+                .filter(|_| !request.cancel.is_raised())
+                .ok_or(Halt::Cancelled)?,
         };
         match &mut self.search.insert((known, search)).1 {
             Ok(coroutine) => coroutine.resume(request),
@@ -65,14 +68,14 @@ impl Paper {
     }
 
     /// Takes `h` from the evidence, so it does not matter who found those terms.
-    fn start(&self, evidence: &Evidence) -> Result<Coroutine, Refusal> {
+    fn start(&self, evidence: &Evidence, cancel: &Cancel) -> Result<Coroutine, Refusal> {
         let Parameters { n, r, .. } = self.choice.parameters;
         let h = Hypothesis::new(n, evidence.edges().iter().map(|edge| &edge.items));
         // A yes that no known term explains is what a sweep looks for. The oldest stays the same across a restart.
         let pools: Rows = if let Some(yes) = evidence.unexplained().next() {
             Box::new(std::iter::once(yes.pool.clone()))
         } else {
-            match self.choice.sweep(&h, self.seed) {
+            match self.choice.sweep(&h, self.seed, cancel) {
                 Some(sweep) if sweep.size > MOST_ROWS => {
                     return Err(Refusal::TooManyRows { algorithm: self.choice.algorithm, rows: sweep.size });
                 }

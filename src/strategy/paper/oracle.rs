@@ -40,7 +40,7 @@ impl Oracle {
         self.ask_any(Box::new(std::iter::once(pool))).await.is_some()
     }
 
-    /// One of `pools` that answers yes. They do not depend on each other, so they can share a round.
+    /// One of `pools` that answers yes and holds no known term. They do not depend on each other, so they can share a round.
     pub async fn ask_any(&self, pools: Rows) -> Option<ItemSet> {
         self.exchange().question = Some(Question { asked: Vec::new(), rest: pools });
         std::future::poll_fn(|_| match &mut *self.exchange() {
@@ -69,6 +69,9 @@ impl Question {
                 return Err(Halt::Cancelled);
             }
             let Some(pool) = self.rest.next() else { break };
+            if request.evidence.barriers().has_subset_of(&pool) {
+                continue;
+            }
             match implied(&pool) {
                 Some(true) => return Ok(Poll::Ready(Some(pool))),
                 // A no for a pool around this one settles it, and a yes ends the question.

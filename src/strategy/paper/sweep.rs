@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::cover_free::{CoverFree, Rows, Shape};
 use super::enumerate::{count_transversals, term_free_subsets, transversals};
 use super::hypothesis::Hypothesis;
+use crate::lattice::search::Cancel;
 use crate::lattice::{Family, Item, ItemSet, choose};
 
 /// The most rows that one sweep may have.
@@ -14,29 +15,36 @@ pub const MOST_ROWS: f64 = 1e7;
 
 /// Assignments to `V` that are zero in `h`. If `f` has another term, it is one in some of them.
 pub struct Sweep {
-    /// Never less than the rows to go through. Over [`MOST_ROWS`] only if they are.
+    /// Never less than the rows to go through. Over [`MOST_ROWS`] only if they are. Of no use after a cancel.
     pub size: f64,
     pub rows: Rows,
 }
 
 /// Algorithm I: zero one variable of each term, in every way. A choice that zeroes more than it must lies below
 /// another, so only the minimal ones are made.
-pub fn exhaustive(h: &Hypothesis) -> Sweep {
+pub fn exhaustive(h: &Hypothesis, cancel: &Cancel) -> Sweep {
     let choices: f64 = h.terms.sets().iter().map(|term| term.len() as f64).product();
-    let size = if choices <= MOST_ROWS { choices } else { count_transversals(&h.terms, MOST_ROWS as usize + 1) };
+    let size =
+        if choices <= MOST_ROWS { choices } else { count_transversals(&h.terms, MOST_ROWS as usize + 1, cancel) };
     let v = ItemSet::full(h.width());
     Sweep { size, rows: Box::new(transversals(h.terms.clone()).map(move |zeros| v.difference(&zeros))) }
 }
 
-/// Algorithms II and III (Figure 1): the rows of a cover-free family in which `h` is zero.
-pub fn cover_free(h: &Hypothesis, family: &CoverFree) -> Sweep {
-    let terms = h.terms.clone();
-    Sweep { size: family.size(), rows: Box::new(family.rows().filter(move |a| !terms.has_subset_of(a))) }
+/// Algorithms II and III (Figure 1): the rows of a cover-free family in which `h` is zero. The oracle skips the
+/// others, since it can be cancelled between any two rows.
+pub fn cover_free(family: &CoverFree) -> Sweep {
+    Sweep { size: family.size(), rows: Box::new(family.rows()) }
 }
 
 /// Algorithms IV and V (Figure 3): guess `R`, the new term's share of the frequent variables `S`. With `R` set to
 /// one and the rest of `S` to zero, `h` is read-`k`.
-pub fn split_on_frequent(h: &Hypothesis, r: usize, frequent: usize, family: impl Fn(Shape) -> CoverFree) -> Sweep {
+pub fn split_on_frequent(
+    h: &Hypothesis,
+    r: usize,
+    frequent: usize,
+    cancel: &Cancel,
+    family: impl Fn(Shape) -> CoverFree,
+) -> Sweep {
     let frequency = |variable: &Item| h.terms.column(*variable).len();
     let (s, rare): (Vec<Item>, Vec<Item>) = (0..h.width() as Item).partition(|v| frequency(v) >= frequent);
     let k = rare.iter().map(frequency).max().unwrap_or(0);
@@ -50,7 +58,7 @@ pub fn split_on_frequent(h: &Hypothesis, r: usize, frequent: usize, family: impl
     let mut size = sizes.iter().enumerate().map(|(i, size)| choose(s.len(), i) * size).sum();
     if size > MOST_ROWS {
         let add = |rows: f64, guess: ItemSet| Some(rows + sizes[guess.len()]).filter(|&rows| rows <= MOST_ROWS);
-        size = guesses().try_fold(0.0, add).unwrap_or(size);
+        size = guesses().take_while(|_| !cancel.is_raised()).try_fold(0.0, add).unwrap_or(size);
     }
 
     let (terms, rare) = (Arc::new(h.terms.clone()), Arc::<[Item]>::from(rare));

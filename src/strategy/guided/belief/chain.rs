@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 
 use crate::lattice::ItemSet;
 use crate::strategy::guided::id::Id;
+use crate::strategy::guided::prior::Stratum;
 use crate::strategy::guided::tuning::chain::*;
 use crate::strategy::guided::{Random, pick};
 
-/// Open sets of one size that lie in the same yes-pools.
+/// Open sets of one stratum that lie in the same yes-pools.
 pub struct Group {
     pub pools: ItemSet,
-    pub size: usize,
+    pub stratum: Stratum,
     pub mass: f64,
 }
 
@@ -38,7 +39,7 @@ pub struct Chain {
     remembered: FxHashMap<ItemSet, Choices>,
     entries: usize,
     /// Groups looked at so far: the measure of work.
-    pub steps: usize,
+    steps: usize,
 }
 
 impl Chain {
@@ -62,9 +63,9 @@ impl Chain {
         }
     }
 
-    /// Multiplies the mass of each size by its factor.
+    /// Multiplies the mass of each stratum by its factor.
     pub fn rescale(&mut self, factors: &[f64]) {
-        self.groups.iter_mut().for_each(|group| group.mass *= factors[group.size - 1]);
+        self.groups.iter_mut().for_each(|group| group.mass *= factors[group.stratum.index()]);
         self.ln_masses = self.groups.iter().map(|group| group.mass.ln()).collect();
         self.forget();
     }
@@ -82,9 +83,20 @@ impl Chain {
         }
     }
 
+    /// Moves each edge about `times` times, or as often as `steps` allow.
+    pub fn sweep(&mut self, times: usize, steps: usize, rng: &mut Random) {
+        let end = self.steps + steps;
+        for _ in 0..2 * times * (self.edges.len() + 1) {
+            self.step(rng);
+            if self.steps > end {
+                break;
+            }
+        }
+    }
+
     /// A birth or a death, by the Metropolis–Hastings rule for a Poisson process. An edge that does not die is
     /// drawn anew, given the others.
-    pub fn step(&mut self, rng: &mut Random) {
+    fn step(&mut self, rng: &mut Random) {
         let count = self.edges.len();
         if self.groups.is_empty() {
             return;
@@ -161,5 +173,27 @@ impl Chain {
     fn forget(&mut self) {
         self.remembered.clear();
         self.entries = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn it_visits_each_explanation_as_often_as_bayes_rule_says() {
+        let group = |pools: ItemSet, mass| Group { pools, stratum: Stratum::plain(1), mass };
+        let groups = vec![group([0].into(), 0.2), group([1].into(), 0.1), group([0, 1].into(), 0.02)];
+        let [first, second, both] = [0.2f64, 0.1, 0.02].map(|mass| 1.0 - (-mass).exp());
+        let (mut chain, mut rng) = (Chain::new(groups, 2, None), Random::seed_from_u64(0));
+        chain.restart(&mut rng);
+        let holds_both = |_: &usize| {
+            chain.sweep(2, usize::MAX / 2, &mut rng);
+            chain.edges.contains(&Id::new(2))
+        };
+        let share = (0..20_000).filter(holds_both).count() as f64 / 20_000.0;
+        assert!((share - both / (both + (1.0 - both) * first * second)).abs() < 0.04, "{share}");
     }
 }

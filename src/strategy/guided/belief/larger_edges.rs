@@ -1,12 +1,24 @@
 //! Noticing edges larger than the model's, and keeping pools small enough to get past them.
 
 use super::{Posterior, World};
-use crate::evidence::{Answer, Evidence};
+use crate::evidence::{Answer, Evidence, QueryId};
 use crate::lattice::ItemSet;
 use crate::strategy::guided::assay;
 use crate::strategy::guided::tuning::larger_edges::*;
 
 impl Posterior<'_> {
+    /// The recent yes-pools, if edges that are not sought spoil so many pools that finding them is cheaper.
+    pub fn pools_in_the_way(&self) -> Vec<&ItemSet> {
+        if self.sizes() <= self.evidence.rules().depth {
+            return Vec::new();
+        }
+        let recent: Vec<QueryId> =
+            self.evidence.answers().rev().take(SPOILED_WINDOW).map(|answer| answer.query).collect();
+        let spoiled = self.evidence.unexplained().rev().take_while(|answer| recent.contains(&answer.query));
+        let spoiled: Vec<&ItemSet> = spoiled.map(|answer| answer.pool).collect();
+        if spoiled.len() as f64 >= SPOILED_SHARE * SPOILED_WINDOW as f64 { spoiled } else { Vec::new() }
+    }
+
     /// Whether the modelled sizes fail to explain the answers: at all, or without more errors than were declared.
     pub fn needs_larger_edges(&self) -> bool {
         let Some(rates) = assay::error_rates(self.evidence) else { return self.strays > 0 };

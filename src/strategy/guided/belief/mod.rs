@@ -6,21 +6,25 @@
 mod chain;
 mod larger_edges;
 pub mod outlook;
+mod rates;
+mod samples;
 mod suspect;
 mod worlds;
 
 pub use suspect::Suspect;
 pub use worlds::Worlds;
 
+use rand::RngExt;
 use rustc_hash::FxHashMap;
 
 use self::chain::{Chain, Group};
-use crate::evidence::Evidence;
+use crate::evidence::{Answer, Evidence};
+use crate::lattice::search::Cancel;
 use crate::lattice::{Family, Item, ItemSet};
+use crate::strategy::Request;
 use crate::strategy::guided::effort::Effort;
 use crate::strategy::guided::id::Id;
-use crate::strategy::guided::prior::{Candidate, Model, Region};
-use crate::strategy::guided::tuning::odds::FADING_EDGES;
+use crate::strategy::guided::prior::{Candidate, Model, Region, Stratum};
 use crate::strategy::guided::tuning::posterior::*;
 use crate::strategy::guided::{Random, assay, pick};
 
@@ -48,15 +52,18 @@ pub struct Posterior<'a> {
     pub small_edges: Vec<f64>,
     /// The pools with no open set of any modelled size.
     pub strays: usize,
-    /// For each size, the shape of the Gamma posterior of its rate, and the factor that the yes-pools put on it.
+    /// For each stratum, the shape of the Gamma posterior of its rate, and the factor that the yes-pools put on it.
     pub shapes: Vec<f64>,
     factors: Vec<f64>,
     model: &'a Model,
     pub effort: Effort,
+    /// Once it is raised the beliefs are cut short, and of no use.
+    pub cancel: &'a Cancel,
 }
 
 impl<'a> Posterior<'a> {
-    pub fn new(model: &'a Model, evidence: &'a Evidence, depth: usize, effort: Effort, rng: &mut Random) -> Self {
+    pub fn new(model: &'a Model, request: &Request<'a>, depth: usize, effort: Effort, rng: &mut Random) -> Self {
+        let evidence = request.evidence;
         let sizes = model.layers.len();
         let mut posterior = Self {
             evidence,
@@ -69,83 +76,70 @@ impl<'a> Posterior<'a> {
             worlds: Vec::new(),
             small_edges: Vec::new(),
             strays: 0,
-            shapes: (1..=sizes).map(|size| model.prior.shape(size)).collect(),
-            factors: vec![1.0; sizes],
+            shapes: Stratum::all(sizes).map(|stratum| model.prior.stratum_shape(stratum)).collect(),
+            factors: vec![1.0; sizes * Stratum::PER_SIZE],
             model,
             effort,
+            cancel: request.cancel,
         };
         let reacts = |pool: &&ItemSet| !assay::is_noisy(evidence) || evidence.implied(pool).is_some_and(|(yes, _)| yes);
         posterior.reacting = posterior.pools.sets().iter().filter(reacts).cloned().collect();
         let reach = posterior.pools.sets().iter().fold(ItemSet::new(), |all, pool| all.union(pool));
-        for candidate in model.layers.iter().flat_map(|layer| layer.listed.iter().flatten()) {
+        for candidate in model.layers.iter().flat_map(|layer| &layer.sets) {
             let inside = reach.contains_all(&candidate.members) && posterior.is_inside(&candidate.members);
             if inside { &mut posterior.inside } else { &mut posterior.outside }.push(candidate.clone());
         }
+        if effort.is_plate {
+            posterior.temper();
+        }
         posterior.draw_inside(rng);
-        posterior.explain(rng);
+        let presumed: Vec<_> =
+            posterior.inside.extract_if(.., |set| model.presumed.chance(&set.members).is_some()).collect();
+        posterior.explain(&presumed, rng);
+        posterior.presume(presumed, rng);
         for candidate in &mut posterior.outside {
-            candidate.intensity *= posterior.factors[candidate.members.len() - 1];
+            candidate.intensity *= posterior.factors[candidate.stratum.index()];
         }
         posterior
     }
 
-    /// A new sample of the open sets outside the yes-pools and within `pool`, for the sizes that are not listed.
-    pub fn draw_outside(&self, pool: &ItemSet, rng: &mut Random) -> Vec<Candidate> {
-        self.draw_share(pool, 1, rng)
+    /// The answers that tell how common edges are, oldest first.
+    pub fn fair_answers(&self) -> impl DoubleEndedIterator<Item = Answer<'a>> {
+        self.evidence.answers().filter(|answer| !self.model.is_picked(answer.query))
     }
 
-    /// A small sample of the same, from all items.
-    pub fn glance_outside(&self, rng: &mut Random) -> Vec<Candidate> {
-        self.draw_share(&ItemSet::full(self.evidence.rules().items), GLANCE, rng)
+    /// The sets in yes-pools that are likely enough to learn from, likeliest first.
+    pub fn likely_edges(&self) -> Vec<Candidate> {
+        let mut likely: Vec<_> = self.inside.iter().filter(|set| set.chance() >= PRESUMED).cloned().collect();
+        likely.sort_by(|a, b| b.intensity.total_cmp(&a.intensity));
+        if self.evidence.edges().len() + likely.len() < FEWEST_FOR_PATTERN { Vec::new() } else { likely }
     }
 
-    /// Takes one of `shares` parts of the usual draws.
-    fn draw_share(&self, pool: &ItemSet, shares: usize, rng: &mut Random) -> Vec<Candidate> {
-        let sizes = self.unlisted();
-        if sizes.is_empty() {
-            return Vec::new();
-        }
-        let region = Region::new(self.evidence, pool);
-        let mut drawn: Vec<_> =
-            sizes.iter().flat_map(|&size| self.model.sample(&region, size, self.draws(size, shares), rng)).collect();
-        drawn.retain(|candidate| !self.is_inside(&candidate.members));
-        drawn.iter_mut().for_each(|candidate| candidate.intensity *= self.factors[candidate.members.len() - 1]);
-        drawn
+    /// The listed sets in the yes-pool `pool`.
+    pub fn listed_in(&self, pool: &ItemSet) -> impl Iterator<Item = &Candidate> {
+        self.inside.iter().filter(|set| pool.contains_all(&set.members) && self.model.is_listed(&set.members))
     }
 
-    /// For each item, the expected number of edges in the yes-pool `pool` that hold it.
-    ///
-    /// Sizes that are not listed are sampled anew: an order made from the chain's own samples would fit only them.
-    pub fn marginals(&self, pool: &ItemSet, rng: &mut Random) -> Vec<f64> {
-        let mut marginals = vec![0.0; self.evidence.rules().items];
-        let mut add =
-            |set: &Candidate, edges: f64| set.members.iter().for_each(|&item| marginals[item as usize] += edges);
-        let mut sampled = vec![0.0; self.shapes.len()];
-        for set in self.inside.iter().filter(|set| pool.contains_all(&set.members)) {
-            let (at, edges) = (set.members.len() - 1, set.copies * set.chance());
-            if self.model.layers[at].listed.is_some() || set.chance() > STANDS_OUT {
-                add(set, edges)
-            } else {
-                sampled[at] += edges
-            }
-        }
-        let mut region = None;
-        for (size, edges) in (1..).zip(sampled).filter(|&(_, edges)| edges > WORTH_RESAMPLING) {
-            let region = region.get_or_insert_with(|| Region::new(self.evidence, pool));
-            let drawn = self.model.sample(region, size, self.draws(size, 1), rng);
-            let mass: f64 = drawn.iter().map(Candidate::mass).sum();
-            drawn.iter().for_each(|set| add(set, edges * set.mass() / mass));
-        }
-        marginals
+    pub fn region(&self, pool: &ItemSet) -> Region<'a> {
+        self.model.region(pool)
+    }
+
+    /// Whether the user gave a guess at the number of edges.
+    pub fn is_guessed(&self) -> bool {
+        self.model.is_guessed
+    }
+
+    pub fn sizes(&self) -> usize {
+        self.model.layers.len()
     }
 
     pub fn is_small(&self, candidate: &Candidate) -> bool {
-        candidate.members.len() <= self.depth
+        candidate.members.len() <= self.depth && candidate.stratum.is_sought()
     }
 
     /// Whether every open set within the depth is listed.
     pub fn lists_all(&self) -> bool {
-        self.depth <= self.shapes.len() && self.model.layers.iter().take(self.depth).all(|layer| layer.listed.is_some())
+        self.depth <= self.sizes() && self.model.layers.iter().take(self.depth).all(|layer| layer.is_whole)
     }
 
     fn is_inside(&self, members: &[Item]) -> bool {
@@ -154,78 +148,39 @@ impl<'a> Posterior<'a> {
 
     /// The sizes whose open sets are sampled.
     pub fn unlisted(&self) -> Vec<usize> {
-        (1..).zip(&self.model.layers).filter(|(_, layer)| layer.listed.is_none()).map(|(size, _)| size).collect()
-    }
-
-    /// Sizes of which edges are likely get most of the draws.
-    fn draws(&self, size: usize, regions: usize) -> usize {
-        let most = self.unlisted().iter().map(|&size| self.shapes[size - 1]).fold(0.0, f64::max);
-        let share = (self.shapes[size - 1] / most).sqrt().max(LEAST_DRAW_SHARE);
-        ((self.effort.draws as f64 * share) as usize / regions).max(FEWEST_DRAWS)
-    }
-
-    /// Samples the sizes that are not listed in each yes-pool, and where the newest ones overlap, since one edge
-    /// may explain them all. A set counts in the smallest of these regions that holds it.
-    fn draw_inside(&mut self, rng: &mut Random) {
-        let sizes = self.unlisted();
-        if sizes.is_empty() {
-            return;
-        }
-        let mut regions = self.pools.sets().to_vec();
-        let mut overlap = ItemSet::full(self.evidence.rules().items);
-        for answer in self.evidence.unexplained().rev().take(OVERLAPS) {
-            if overlap.common(answer.pool) >= sizes[0] {
-                overlap.intersect_with(answer.pool);
-                regions.push(overlap.clone());
-            }
-        }
-        regions.sort();
-        regions.dedup();
-        if !assay::is_noisy(self.evidence) {
-            regions.retain(|region| self.pools.sets().iter().any(|pool| region.is_subset(pool)));
-        }
-        let regions: Family = regions.into_iter().collect();
-        for (at, pool) in (0..).zip(regions.sets()) {
-            let region = Region::new(self.evidence, pool);
-            for &size in sizes.iter().filter(|&&size| size <= pool.len()) {
-                let mut drawn = self.model.sample(&region, size, self.draws(size, regions.len().div_ceil(2)), rng);
-                drawn.retain(|candidate| {
-                    regions.supersets(candidate.members.iter().copied()).first() == Some(at)
-                        && self.is_inside(&candidate.members)
-                });
-                self.inside.append(&mut drawn);
-            }
-        }
+        (1..).zip(&self.model.layers).filter(|(_, layer)| !layer.is_whole).map(|(size, _)| size).collect()
     }
 
     /// Runs the chain, and turns the intensities of `inside` from prior into posterior ones.
-    fn explain(&mut self, rng: &mut Random) {
-        let (groups, members) = self.group();
+    fn explain(&mut self, presumed: &[Candidate], rng: &mut Random) {
+        let explained = presumed
+            .iter()
+            .fold(ItemSet::new(), |all, set| all.union(&self.pools.supersets(set.members.iter().copied())));
+        let (groups, members) = self.group(&explained);
         let depth = self.depth;
-        let explicable = groups.iter().fold(ItemSet::new(), |all, group| all.union(&group.pools));
+        let explicable = groups.iter().fold(explained, |all, group| all.union(&group.pools));
         self.strays = self.pools.len() - explicable.len();
         let gain = assay::gain_of_a_yes(self.evidence);
         let mut chain = Chain::new(groups, self.pools.len(), gain);
         chain.restart(rng);
-        if self.pools.len() >= POOLS_TO_REFIT {
-            self.refit_rates(&mut chain, rng);
-        }
+        self.refit_rates(&mut chain, presumed, rng);
         let Effort { worlds, chain_steps, .. } = self.effort;
         let mut visits = vec![0.0; chain.groups.len()];
         // Many yes-pools can be explained in ways far apart, which takes restarts to visit.
         let (sweeps, runs) = if self.pools.len() >= POOLS_TO_REFIT { (SWEEPS, RUNS) } else { (FEW_SWEEPS, 1) };
         for world in 0..worlds {
-            if world % worlds.div_ceil(runs) == 0 {
+            let chain_steps = if self.cancel.is_raised() { 0 } else { chain_steps };
+            if world % worlds.div_ceil(runs) == 0 && chain_steps > 0 {
                 chain.restart(rng);
-                sweep(&mut chain, sweeps * worlds / runs / BURN_IN, chain_steps / runs / BURN_IN, rng);
+                chain.sweep(sweeps * worlds / runs / BURN_IN, chain_steps / runs / BURN_IN, rng);
             }
-            sweep(&mut chain, sweeps, chain_steps / worlds, rng);
+            chain.sweep(sweeps, chain_steps / worlds, rng);
             chain.edges.iter().for_each(|&group| visits[group.index()] += 1.0 / worlds as f64);
             self.worlds.push(chain.edges.iter().map(|&group| pick(&members[group.index()], rng)).collect());
         }
         self.small_edges = vec![0.0; self.pools.len()];
         for ((group, members), &visits) in chain.groups.iter().zip(&members).zip(&visits) {
-            if group.size <= depth {
+            if group.stratum.size() <= depth && group.stratum.is_sought() {
                 group.pools.iter().for_each(|pool| self.small_edges[pool as usize] += visits);
             }
             let total = members[members.len() - 1].1;
@@ -236,21 +191,32 @@ impl<'a> Posterior<'a> {
                 let copies = candidate.copies.max(1.0);
                 let count = expected * candidate.mass() / total / copies;
                 // The chain may hold a likely set twice over; only the first is what the yes-pools forced.
-                let prior = candidate.intensity * self.factors[group.size - 1];
+                let prior = candidate.intensity * self.factors[group.stratum.index()];
                 candidate.intensity = prior - (-(count - prior).clamp(0.0, SUREST)).ln_1p();
                 candidate.copies = copies;
             }
         }
     }
 
-    /// The groups, and the sets of each.
-    fn group(&self) -> (Vec<Group>, Vec<Totals>) {
+    /// Adds the sets that the prior took for edges, with the chances that they had.
+    fn presume(&mut self, presumed: Vec<Candidate>, rng: &mut Random) {
+        for set in presumed {
+            let chance = self.model.presumed.chance(&set.members).unwrap_or(0.0);
+            let id = Id::new(self.inside.len());
+            self.worlds.iter_mut().filter(|_| rng.random_bool(chance)).for_each(|world| world.push(id));
+            self.inside.push(Candidate { intensity: -(-chance).ln_1p(), ..set });
+        }
+    }
+
+    /// The groups, and the sets of each. The `explained` pools need no further edge.
+    fn group(&self, explained: &ItemSet) -> (Vec<Group>, Vec<Totals>) {
         let (mut groups, mut members): (Vec<Group>, Vec<Totals>) = Default::default();
-        let mut index: FxHashMap<(ItemSet, usize), usize> = FxHashMap::default();
+        let mut index: FxHashMap<(ItemSet, Stratum), usize> = FxHashMap::default();
         for (at, candidate) in Id::all().zip(&self.inside) {
-            let (pools, size) = (self.pools.supersets(candidate.members.iter().copied()), candidate.members.len());
-            let group = *index.entry((pools, size)).or_insert_with_key(|(pools, _)| {
-                groups.push(Group { pools: pools.clone(), size, mass: 1e-300 });
+            let (pools, stratum) =
+                (self.pools.supersets(candidate.members.iter().copied()).difference(explained), candidate.stratum);
+            let group = *index.entry((pools, stratum)).or_insert_with_key(|(pools, _)| {
+                groups.push(Group { pools: pools.clone(), stratum, mass: 1e-300 });
                 members.push(Vec::new());
                 groups.len() - 1
             });
@@ -259,46 +225,13 @@ impl<'a> Posterior<'a> {
         }
         (groups, members)
     }
-
-    /// Fits each size's rate to the edges that the chain needs, by expectation–maximisation.
-    fn refit_rates(&mut self, chain: &mut Chain, rng: &mut Random) {
-        let mut masses = vec![0.0; self.shapes.len()];
-        chain.groups.iter().for_each(|group| masses[group.size - 1] += group.mass);
-        let mut counts = Vec::new();
-        for _ in 0..PASSES {
-            counts = vec![0.0; self.shapes.len()];
-            for _ in 0..SAMPLES {
-                sweep(chain, SWEEPS, self.effort.chain_steps / (BURN_IN * PASSES * SAMPLES), rng);
-                chain.edges.iter().for_each(|&group| counts[chain.groups[group].size - 1] += 1.0 / SAMPLES as f64);
-            }
-            // As in the prior, the first guess fades with the edges that there turn out to be.
-            let fade = 1.0 / (1.0 + counts.iter().sum::<f64>() / FADING_EDGES);
-            let fitted = |at: usize| {
-                let guessed = self.model.prior.guessed_share(at + 1);
-                (self.shapes[at] + counts[at]) / (self.shapes[at] * (1.0 - guessed + guessed * fade) + masses[at])
-            };
-            let factors: Vec<f64> = (0..masses.len()).map(fitted).collect();
-            chain.rescale(&factors.iter().zip(&self.factors).map(|(new, old)| new / old).collect::<Vec<_>>());
-            self.factors = factors;
-        }
-        self.shapes.iter_mut().zip(counts).for_each(|(shape, count)| *shape += count);
-    }
-}
-
-/// Moves each edge about `times` times, or as often as `steps` allow.
-fn sweep(chain: &mut Chain, times: usize, steps: usize, rng: &mut Random) {
-    let end = chain.steps + steps;
-    for _ in 0..2 * times * (chain.edges.len() + 1) {
-        chain.step(rng);
-        if chain.steps > end {
-            break;
-        }
-    }
 }
 
 /// With exact answers, a yes-pool that holds another says nothing more.
 fn pools_to_explain(evidence: &Evidence) -> Family {
     let mut all: Vec<&ItemSet> = evidence.unexplained().rev().take(4 * MOST_POOLS).map(|answer| answer.pool).collect();
+    // One that holds a ban was mixed before the ban, and no open set need explain it.
+    all.retain(|pool| !evidence.rules().forbidden.has_subset_of(pool));
     all.sort_by_cached_key(|pool| pool.len());
     let mut pools = Family::new();
     for pool in all {

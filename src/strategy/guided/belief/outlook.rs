@@ -9,7 +9,7 @@ use crate::strategy::guided::{Random, assay, entropy};
 pub fn describe(posterior: &Posterior<'_>, rng: &mut Random) -> Outlook {
     let rules = posterior.evidence.rules();
     let drawn = posterior.glance_outside(rng);
-    let (mut edges, mut bits, mut covers) = (0.0, 0.0, vec![0.0; posterior.shapes.len() + 1]);
+    let (mut edges, mut bits, mut covers) = (0.0, 0.0, vec![0.0; posterior.sizes() + 1]);
     for set in posterior.inside.iter().chain(&posterior.outside).chain(&drawn).filter(|set| posterior.is_small(set)) {
         edges += set.copies * set.chance();
         bits += set.copies * entropy(set.chance());

@@ -26,17 +26,18 @@ impl Worlds {
         let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
         let all: Vec<&Candidate> = posterior.inside.iter().chain(&posterior.outside).chain(&drawn).collect();
         let mut edges = posterior.worlds.clone();
-        for (size, &shape) in (1..).zip(&posterior.shapes) {
+        for (stratum, &shape) in (0..).zip(&posterior.shapes) {
             let mut total = 0.0;
-            let of_size = Id::all().zip(&all).skip(posterior.inside.len()).filter(|(_, set)| set.members.len() == size);
-            let totals: Vec<(Id<Candidate>, f64)> = of_size
+            let of_stratum =
+                Id::all().zip(&all).skip(posterior.inside.len()).filter(|(_, set)| set.stratum.index() == stratum);
+            let totals: Vec<(Id<Candidate>, f64)> = of_stratum
                 .map(|(at, set)| {
                     total += set.mass();
                     (at, total)
                 })
                 .collect();
             let Ok(rate) = Gamma::new(shape, total / shape) else { continue };
-            for world in &mut edges {
+            for world in edges.iter_mut().take_while(|_| !posterior.cancel.is_raised()) {
                 let count = Poisson::new(rate.sample(rng)).map_or(0.0, |count| count.sample(rng));
                 for _ in 0..(count as usize).min(MOST_EDGES) {
                     world.push(pick(&totals, rng));

@@ -48,10 +48,15 @@ pub fn order(
         }
         held.insert(item);
         for stem in stems_with(item, &pool, size - 1, stems, rng) {
+            if !rules.sides.is_empty() && !rules.sides.seeks(&stem[..].into()) {
+                continue;
+            }
             let mut met = ItemSet::new();
             for pools in [evidence.no_pools(), &posterior.pools, wells] {
                 pools.supersets(stem.iter().copied()).iter().for_each(|member| met.union_with(pools.get(member)));
             }
+            // A set with two items of a side is not sought, and so is no gain either.
+            stem.iter().filter_map(|&item| rules.sides.of(item)).for_each(|side| met.union_with(side));
             met.iter().for_each(|other| repeats[other as usize] += 1);
         }
         pool.push(item);

@@ -1,6 +1,7 @@
 //! The choice of pools, given the beliefs.
 
 mod covering_design;
+pub mod design;
 mod order;
 mod packing;
 pub mod plate;
@@ -18,6 +19,8 @@ pub enum Reason {
     Blank,
     /// It is likely to be an edge.
     Suspect,
+    /// It is part of a design that identifies the edges in one round.
+    Design,
     /// It halves a yes-pool.
     Split,
     /// It measures how dense the edges are.

@@ -120,7 +120,7 @@ impl Order {
         for (length, chance) in chances.iter_mut().enumerate() {
             let mut changed = false;
             while let Some((_, set)) = entries.next_if(|&(entry, _)| entry == length) {
-                masses[set.members.len() - 1] += set.mass();
+                masses[set.stratum.index()] += set.mass();
                 changed = true;
             }
             if changed {
@@ -128,6 +128,7 @@ impl Order {
                 quiet = masses
                     .iter()
                     .zip(&posterior.shapes)
+                    .filter(|(mass, _)| **mass > 0.0)
                     .map(|(mass, shape)| (1.0 + mass / shape).powf(-shape))
                     .product();
             }

@@ -224,14 +224,16 @@ impl Packer {
 
     /// Adds or drops single items while that helps. An item that costs nothing is added: it may pay with the next.
     fn improve(&mut self, aim: Aim) {
+        if self.live.len() > MOST_SCANNED {
+            return self.improve_in_sweeps(aim);
+        }
         loop {
             let (slopes, score) = (aim.slopes(&self.load), aim.score(&self.load));
             let bend = BEND * (aim.curiosity + 1.0) / (self.load.mass + BEND_MASS).powi(2);
             let mut best: [Option<(Item, f64)>; 2] = [None; 2];
             for &item in &self.live {
                 let (swing, held) = (&self.swing[item as usize], self.held[item as usize]);
-                let free = if held { !self.pinned[item as usize] } else { swing.barred < 0.5 && self.size < self.cap };
-                if !free {
+                if !self.is_free(item) {
                     continue;
                 }
                 // An item whose mass alone would overshoot must not hide the ones that fit.
@@ -242,14 +244,46 @@ impl Packer {
                 }
             }
             self.steps += STEPS_PER_MOVE + self.live.len() / 2;
-            let helps = |&(item, _): &(Item, f64)| {
-                let (mut load, held) = (self.load, self.held[item as usize]);
-                load.add(&self.swing[item as usize], if held { -1.0 } else { 1.0 });
-                aim.score(&load) - score > if held { 1e-6 } else { -1e-7 }
-            };
+            let helps = |&(item, _): &(Item, f64)| self.score_if_better(item, aim, score).is_some();
             let Some((item, _)) = best.into_iter().rev().flatten().find(helps) else { return };
             self.change(item);
         }
+    }
+
+    /// The same among many items, where a scan for each move would take their number squared: one scan ranks the items,
+    /// and each in its turn is moved if that still helps.
+    fn improve_in_sweeps(&mut self, aim: Aim) {
+        let slopes = aim.slopes(&self.load);
+        let gain =
+            |item: Item| dot(&slopes, &self.swing[item as usize]) * if self.held[item as usize] { -1.0 } else { 1.0 };
+        let mut ranked: Vec<(Item, f64)> = self.live.iter().map(|&item| (item, gain(item))).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.steps += STEPS_PER_SWEPT * ranked.len();
+        let mut score = aim.score(&self.load);
+        for (item, _) in ranked {
+            if self.is_free(item)
+                && let Some(better) = self.score_if_better(item, aim, score)
+            {
+                score = better;
+                self.change(item);
+            }
+        }
+    }
+
+    /// Whether the item may be added, or taken out.
+    fn is_free(&self, item: Item) -> bool {
+        if self.held[item as usize] {
+            !self.pinned[item as usize]
+        } else {
+            self.swing[item as usize].barred < 0.5 && self.size < self.cap
+        }
+    }
+
+    /// The score with `item` added or taken out, if that beats `score`. A tie counts for adding.
+    fn score_if_better(&self, item: Item, aim: Aim, score: f64) -> Option<f64> {
+        let (mut load, held) = (self.load, self.held[item as usize]);
+        load.add(&self.swing[item as usize], if held { -1.0 } else { 1.0 });
+        Some(aim.score(&load)).filter(|new| new - score > if held { 1e-6 } else { -1e-7 })
     }
 
     fn change(&mut self, item: Item) {

@@ -8,7 +8,7 @@ use super::{Reason, covering_design, trace};
 use crate::lattice::{Family, Item, ItemSet};
 use crate::strategy::guided::belief::Posterior;
 use crate::strategy::guided::effort::is_capped;
-use crate::strategy::guided::prior::Region;
+
 use crate::strategy::guided::tuning::single::*;
 use crate::strategy::guided::{Random, entropy};
 
@@ -27,8 +27,11 @@ fn halve(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
     let pools = posterior.pools.sets().iter().zip(&posterior.small_edges);
     // These have had their own test, and only wait for their subsets to be cleared.
     let settled: Family = posterior.suspects(SETTLED).into_iter().map(|suspect| suspect.set).collect();
-    let promising =
-        pools.filter(|&(pool, &edges)| edges >= LEAST_EDGES && !settled.has_subset_of(pool)).take(POOLS_TRIED);
+    let in_the_way = posterior.pools_in_the_way();
+    let is_promising = |&(pool, &edges): &(&ItemSet, &f64)| {
+        (edges >= LEAST_EDGES || in_the_way.contains(&pool)) && !settled.has_subset_of(pool)
+    };
+    let promising = pools.filter(is_promising).take(POOLS_TRIED);
     let mut parts = promising.map(|(pool, _)| (pool, best_part(posterior, pool, rng)));
     let (pool, (core, chance)) = parts.find(|&(_, (_, chance))| entropy(chance) > LEAST_BITS)?;
     let is_safe = posterior.lists_all() || posterior.cap <= MOST_PADDED_ON_SAMPLES;
@@ -54,7 +57,12 @@ fn best_part(posterior: &Posterior<'_>, pool: &ItemSet, rng: &mut Random) -> (It
     let (mut scores, orders): (Vec<(Item, f64)>, _) =
         if pool.len() > posterior.effort.draws / 2 && !posterior.lists_all() {
             // The samples have seen few of so many items, and an order made from them would fit only them.
-            (Region::new(posterior.evidence, pool).pressure().collect(), 1)
+            let mut named = vec![0.0; posterior.evidence.rules().items];
+            posterior
+                .listed_in(pool)
+                .for_each(|set| set.members.iter().for_each(|&item| named[item as usize] += set.chance()));
+            let region = posterior.region(pool);
+            (region.pressure().map(|(item, pressure)| (item, pressure + named[item as usize])).collect(), 1)
         } else {
             let marginals = posterior.marginals(pool, rng);
             let is_sample = !posterior.lists_all();

@@ -18,7 +18,7 @@ impl Posterior<'_> {
         let crowding: Vec<f64> = (0..self.evidence.rules().items as u32).map(crowding).collect();
         let hardness =
             |set: &Candidate| set.members.iter().fold(set.copies, |hardness, &item| hardness * crowding[item as usize]);
-        let mut counts = vec![1.0f64; self.shapes.len() + 1];
+        let mut counts = vec![1.0f64; self.sizes() + 1];
         sets().for_each(|set| counts[set.members.len()] += hardness(set));
         let each: Vec<f64> = counts.into_iter().map(|count| SCALE * count.powf(-EVENNESS)).collect();
         let cover = |set: &Candidate| hardness(set) * each[set.members.len()];

@@ -49,8 +49,65 @@ pub enum Kind {
     Analogue,
 }
 
+/// The features above, then those of the hints. Up to two hints need no allocation.
+pub type Values = smallvec::SmallVec<[f32; 48]>;
+
 #[derive(Clone)]
 pub struct Features {
     pub kind: Kind,
-    pub values: [f32; FEATURES],
+    /// Whether a hint gives it a score that few sets have.
+    pub is_hinted: bool,
+    /// Whether it has two items of one side.
+    pub is_unsought: bool,
+    pub values: Values,
+}
+
+/// Sets of one size that are likely for the same reason, so that their rate is right or wrong for all together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stratum(u32);
+
+impl Stratum {
+    /// For each size: the unrelated sets, the siblings, the analogues, the hinted sets, the unrelated ones that
+    /// their features favour, and the sets within a side.
+    pub const PER_SIZE: usize = 6;
+    const UNSOUGHT: u32 = 5;
+
+    pub fn plain(size: usize) -> Self {
+        Self(((size - 1) * Self::PER_SIZE) as u32)
+    }
+
+    pub fn of(size: usize, features: &Features, is_favoured: bool) -> Self {
+        let reason = match features.kind {
+            _ if features.is_unsought => Self::UNSOUGHT,
+            _ if features.is_hinted => 3,
+            Kind::Unrelated if is_favoured => 4,
+            kind => kind as u32,
+        };
+        Self(Self::plain(size).0 + reason)
+    }
+
+    pub fn all(sizes: usize) -> impl Iterator<Item = Self> {
+        (0..(sizes * Self::PER_SIZE) as u32).map(Self)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn size(self) -> usize {
+        self.index() / Self::PER_SIZE + 1
+    }
+
+    pub fn is_sought(self) -> bool {
+        self.0 != Self::plain(self.size()).0 + Self::UNSOUGHT
+    }
+
+    /// Whether its sets are likely for how they resemble the edges or the hints.
+    pub fn is_guess(self) -> bool {
+        self.is_sought() && !self.is_plain()
+    }
+
+    pub fn is_plain(self) -> bool {
+        self.index().is_multiple_of(Self::PER_SIZE)
+    }
 }

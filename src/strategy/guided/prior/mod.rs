@@ -3,24 +3,31 @@
 //! It is a function of the answers in their order, so a planner that starts afresh ends up knowing the same.
 
 mod features;
+mod hinted;
 mod odds;
+mod presumption;
 mod regression;
 mod sampler;
+mod shortlist;
 mod structure;
 
+pub use features::Stratum;
 pub use sampler::Region;
 
 use rand::RngExt;
 use rustc_hash::FxHashSet;
 
+use self::features::{FIRST_WEIGHTS, Features};
+use self::hinted::Hinted;
 use self::odds::Prior;
+use self::presumption::Presumed;
 use self::structure::Structure;
-use crate::evidence::{Evidence, Observation, OpenSets, Reach};
+use crate::evidence::{Evidence, Observation, OpenSets, QueryId, Reach, Sides};
 use crate::lattice::search::{Cancel, Work};
-use crate::lattice::{Item, ItemSet};
-use crate::strategy::Halt;
+use crate::lattice::{Family, Item, ItemSet};
 use crate::strategy::guided::tuning::open_sets::*;
-use crate::strategy::guided::{Members, Random, assay};
+use crate::strategy::guided::{Members, Random, assay, selection};
+use crate::strategy::{Halt, Knowledge};
 
 /// An open set.
 #[derive(Clone, Debug)]
@@ -30,6 +37,7 @@ pub struct Candidate {
     pub copies: f64,
     /// The intensity of one of them, given the no-pools but not the yes-pools. Its chance is `1 - exp(-intensity)`.
     pub intensity: f64,
+    pub stratum: Stratum,
 }
 
 impl Candidate {
@@ -43,24 +51,39 @@ impl Candidate {
 }
 
 /// The open sets of one size.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layer {
-    /// All of them, once they are few enough.
-    pub listed: Option<Vec<Candidate>>,
+    /// All of them once they are few enough, and until then the shortlist.
+    pub sets: Vec<Candidate>,
+    pub is_whole: bool,
+    /// The shortlist again, to leave it out of samples.
+    named: FxHashSet<Members>,
     /// The number of answers at which to try listing them next.
     next_try: usize,
     /// Where the rolling refresh of their weights goes on.
     cursor: usize,
 }
 
+#[derive(Clone)]
 pub struct Model {
     /// The answers taken in so far.
     past: Evidence,
     /// For sizes from 1. Those beyond the depth stand for larger edges, and are never listed.
     pub layers: Vec<Layer>,
     pub prior: Prior,
+    pub is_guessed: bool,
     structure: Structure,
-    edges: FxHashSet<Members>,
+    hinted: Hinted,
+    /// The sides, if the sets that they rule out are modelled too.
+    sides: Sides,
+    shortlisted: shortlist::Progress,
+    pub presumed: Presumed,
+    /// The ids of the answers that say nothing of how common edges are, and the sets within the depth that reacted in them.
+    picked: ItemSet,
+    hits: FxHashSet<Members>,
+    /// The edges in the order of learning, and again as a set.
+    edges: Vec<Members>,
+    learned: FxHashSet<Members>,
     /// Edges confirmed since the weights were last refreshed.
     fresh: Vec<Members>,
     most_listed: usize,
@@ -69,14 +92,26 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(evidence: &Evidence, expected: &[f64], most_listed: usize) -> Self {
-        let rules = evidence.rules();
+    pub fn new(evidence: &Evidence, expected: &[f64], knowledge: &Knowledge, most_listed: usize) -> Self {
+        let mut rules = evidence.rules().clone();
+        // Once larger edges are in the way, edges within a side may be too.
+        let sides = if expected.len() > rules.depth { std::mem::take(&mut rules.sides) } else { Sides::default() };
+        let hinted = Hinted::new(knowledge.hints.clone());
+        let first_weights: Vec<f64> = FIRST_WEIGHTS.into_iter().chain(hinted.first_weights()).collect();
         Self {
             past: Evidence::new(rules.clone()),
             layers: expected.iter().map(|_| Layer::default()).collect(),
-            prior: Prior::new(rules.items, expected),
+            prior: Prior::new(&rules, expected, &first_weights),
             structure: Structure::new(rules.items),
-            edges: FxHashSet::default(),
+            is_guessed: !knowledge.expected_edges.is_empty(),
+            hinted,
+            sides,
+            shortlisted: Default::default(),
+            presumed: Presumed::default(),
+            picked: ItemSet::new(),
+            hits: FxHashSet::default(),
+            edges: Vec::new(),
+            learned: FxHashSet::default(),
             fresh: Vec::new(),
             most_listed,
             listed_at: (0, 0),
@@ -84,10 +119,17 @@ impl Model {
     }
 
     /// Takes in the answers that are new.
-    pub fn catch_up(&mut self, evidence: &Evidence, rng: &mut Random, cancel: &Cancel) -> Result<(), Halt> {
+    pub fn catch_up(
+        &mut self,
+        evidence: &Evidence,
+        knowledge: &Knowledge,
+        rng: &mut Random,
+        cancel: &Cancel,
+    ) -> Result<(), Halt> {
+        self.picked = selection::picked(evidence, &knowledge.observations);
         let noisy = assay::is_noisy(evidence);
-        let stride = if noisy { NOISY_STRIDE } else { 1 };
         let backlog = evidence.len() - self.past.len();
+        let stride = (backlog / MOST_STRIDES).max(if noisy { NOISY_STRIDE } else { 1 });
         self.list(rng, cancel);
         while self.past.len() < evidence.len() {
             if cancel.is_raised() {
@@ -96,7 +138,7 @@ impl Model {
             let answers = (self.past.len()..evidence.len()).take(stride).map(|position| evidence.answer(position));
             let answers =
                 answers.map(|answer| Observation { query: answer.query, pool: answer.pool.clone(), yes: answer.yes });
-            self.take_in(answers.collect(), rng);
+            self.take_in(answers.collect(), backlog.div_ceil(MOST_LESSONS), rng);
             self.list(rng, cancel);
             // A backlog needs the weights only to pick examples, so it can do with older ones.
             self.prior.fit(if self.past.len() < evidence.len() { BACKLOG_SLACK } else { SLACK }, rng);
@@ -114,74 +156,136 @@ impl Model {
     pub fn admit(&mut self, witness: &ItemSet, rng: &mut Random, cancel: &Cancel) {
         let members: Members = witness.iter().collect();
         let Some(layer) = members.len().checked_sub(1).and_then(|at| self.layers.get(at)) else { return };
-        if layer.listed.as_ref().is_some_and(|listed| listed.iter().all(|candidate| candidate.members != members)) {
+        if layer.is_whole && layer.sets.iter().all(|candidate| candidate.members != members) {
             self.list_anew(rng, cancel);
         }
     }
 
     fn list_anew(&mut self, rng: &mut Random, cancel: &Cancel) {
-        self.layers.iter_mut().filter(|layer| layer.listed.is_some()).for_each(|layer| *layer = Layer::default());
+        self.layers.iter_mut().filter(|layer| layer.is_whole).for_each(|layer| *layer = Layer::default());
         self.listed_at = (self.past.len(), self.past.edges().len());
         self.list(rng, cancel);
     }
 
-    /// A weighted sample of the open sets of one size in a region.
+    /// Whether the answer to `query` was picked for how it turned out.
+    pub fn is_picked(&self, query: QueryId) -> bool {
+        self.picked.contains(query)
+    }
+
+    /// Whether a user brought a yes for just this set.
+    pub fn is_hit(&self, members: &Members) -> bool {
+        self.hits.contains(members)
+    }
+
+    pub fn region(&self, pool: &ItemSet) -> Region<'_> {
+        Region::new(&self.past, pool)
+    }
+
+    pub fn is_listed(&self, members: &Members) -> bool {
+        let layer = &self.layers[members.len() - 1];
+        layer.is_whole || layer.named.contains(members)
+    }
+
+    /// A weighted sample of the open sets of one size in a region, but for those on the shortlist.
     pub fn sample(&self, region: &Region<'_>, size: usize, draws: usize, rng: &mut Random) -> Vec<Candidate> {
-        region.sample(size, draws, rng).into_iter().map(|(members, copies)| self.candidate(members, copies)).collect()
+        region
+            .sample(size, draws, rng)
+            .into_iter()
+            .filter(|(members, _)| !self.is_listed(members))
+            .map(|(members, copies)| self.candidate(members, copies))
+            .collect()
     }
 
     fn candidate(&self, members: Members, copies: f64) -> Candidate {
-        Candidate { intensity: self.intensity(&members), members, copies }
+        let (intensity, stratum) = self.weigh(&members);
+        Candidate { members, copies, intensity, stratum }
     }
 
-    fn intensity(&self, members: &[Item]) -> f64 {
-        let ln_odds = self.prior.ln_odds(members.len(), &self.structure.features(members, &self.past));
-        (ln_odds.min(MOST_LN_ODDS).exp() * assay::survival(&self.past, members)).ln_1p()
+    fn features(&self, members: &[Item]) -> Features {
+        let mut features = self.structure.features(members, &self.past);
+        self.hinted.describe(members, &mut features);
+        features.is_unsought = !self.sides.is_empty() && !self.sides.seeks(&members.into());
+        features
     }
 
-    fn take_in(&mut self, answers: Vec<Observation>, rng: &mut Random) {
-        let no_pools: Vec<ItemSet> =
-            answers.iter().filter(|answer| !answer.yes).map(|answer| answer.pool.clone()).collect();
+    /// The intensity of an open set, and its stratum.
+    fn weigh(&self, members: &[Item]) -> (f64, Stratum) {
+        self.presumed.weigh(members, || {
+            let features = self.features(members);
+            let mut odds = self.prior.ln_odds(members.len(), &features).min(MOST_LN_ODDS).exp();
+            // Whoever tested just this set had a reason to.
+            if !self.hits.is_empty() && self.hits.contains(members) {
+                odds = odds.max(HIT_ODDS);
+            }
+            ((odds * assay::survival(&self.past, members)).ln_1p(), self.prior.stratum(members.len(), &features, odds))
+        })
+    }
+
+    /// Learns from one no in `thinning`.
+    fn take_in(&mut self, answers: Vec<Observation>, thinning: usize, rng: &mut Random) {
+        let no_pools: Family = answers.iter().filter(|answer| !answer.yes).map(|answer| answer.pool.clone()).collect();
         let noisy = assay::is_noisy(&self.past);
-        for pool in &no_pools {
-            self.learn_from_no(pool, rng);
+        let mut hits: Vec<Members> = Vec::new();
+        for answer in &answers {
+            if !answer.yes && !self.is_picked(answer.query) {
+                if thinning == 1 || rng.random_range(0..thinning) == 0 {
+                    self.learn_from_no(&answer.pool, thinning as f64, rng);
+                }
+            } else if answer.yes && self.is_picked(answer.query) && answer.pool.len() <= self.past.rules().depth {
+                hits.push(answer.pool.iter().collect());
+            }
         }
         // Only with plain evidence do new edges always come last in its list.
         let is_plain = !noisy && self.past.rules().maskers.is_empty() && self.past.contradictions().is_empty();
         let known = if is_plain { self.past.edges().len() } else { 0 };
         self.past.record(answers);
-        for pool in &no_pools {
+        for pool in no_pools.sets() {
             self.structure.add_no(pool);
+            self.hinted.add_no(pool);
+        }
+        if !no_pools.is_empty() {
+            let is_touched = |members: &Members| match no_pools.sets() {
+                [pool] => pool.contains_all(members),
+                _ => !no_pools.supersets(members.iter().copied()).is_empty(),
+            };
             let past = &self.past;
-            let stays =
-                |members: &Members| !pool.contains_all(members) || noisy && !past.is_cleared(&members[..].into());
-            retain(&mut self.layers, stays);
+            retain(&mut self.layers, |members| !is_touched(members) || noisy && !past.is_cleared(&members[..].into()));
+        }
+        for hit in hits {
+            self.hits.insert(hit.clone());
+            self.fresh.push(hit.clone());
+            self.shortlist(hit);
         }
         for at in known..self.past.edges().len() {
             let edge: Members = self.past.edges()[at].items.iter().collect();
-            if !edge.is_empty() && self.edges.insert(edge.clone()) {
+            if !edge.is_empty() && self.learned.insert(edge.clone()) {
                 self.learn_from_edge(edge);
             }
         }
     }
 
-    fn learn_from_no(&mut self, pool: &ItemSet, rng: &mut Random) {
+    /// The pool stands for so many `copies` of itself.
+    fn learn_from_no(&mut self, pool: &ItemSet, copies: f64, rng: &mut Random) {
         self.structure.settle(&self.past);
         let mut region = None;
         for size in 1..=self.layers.len().min(pool.len()) {
-            let mut cleared = match &self.layers[size - 1].listed {
-                Some(listed) => {
-                    listed.iter().filter(|candidate| pool.contains_all(&candidate.members)).cloned().collect()
-                }
-                None => {
-                    let draws = CLEARED_DRAWS + (CLEARED_DRAWS_PER_EDGE * self.edges.len()).min(MOST_EXTRA_DRAWS);
-                    self.sample(region.get_or_insert_with(|| Region::new(&self.past, pool)), size, draws, rng)
-                }
-            };
+            let layer = &self.layers[size - 1];
+            let mut cleared: Vec<_> =
+                layer.sets.iter().filter(|set| pool.contains_all(&set.members)).cloned().collect();
+            if !layer.is_whole {
+                let draws = CLEARED_DRAWS + (CLEARED_DRAWS_PER_EDGE * self.edges.len()).min(MOST_EXTRA_DRAWS);
+                cleared.extend(self.sample(
+                    region.get_or_insert_with(|| Region::new(&self.past, pool)),
+                    size,
+                    draws,
+                    rng,
+                ));
+            }
             let plain = self.prior.plain_chance(size);
             for candidate in &mut cleared {
-                candidate.copies *= assay::survival(&self.past, &candidate.members);
+                candidate.copies *= copies * assay::survival(&self.past, &candidate.members);
                 self.structure.expose(&candidate.members, (candidate.copies * plain) as f32);
+                self.hinted.tally(&candidate.members, 0.0, (candidate.copies * plain) as f32);
             }
             // Half the examples go by number and half by weight: both ends of the scale must be learned.
             let (copies, mass) =
@@ -192,7 +296,7 @@ impl Model {
                 credit += chance;
                 if credit >= 1.0 {
                     credit -= 1.0;
-                    let features = self.structure.features(&candidate.members, &self.past);
+                    let features = self.features(&candidate.members);
                     self.prior.add(size, features, candidate.copies / chance, false);
                 }
             }
@@ -200,17 +304,26 @@ impl Model {
     }
 
     fn learn_from_edge(&mut self, edge: Members) {
-        self.structure.settle(&self.past);
-        if edge.len() <= self.layers.len() {
-            let size = edge.len();
-            self.prior.add(size, self.structure.features(&edge, &self.past), 1.0, true);
-            self.structure.expose(&edge, self.prior.plain_chance(size) as f32);
-        }
-        self.structure.add_edge(&edge, &self.past);
         retain(self.layers.get_mut(edge.len() - 1..).unwrap_or_default(), |members| {
             !edge.iter().all(|item| members.contains(item))
         });
-        self.fresh.push(edge);
+        self.fresh.push(edge.clone());
+        self.structure.settle(&self.past);
+        if edge.len() <= self.layers.len() && !self.hits.contains(&edge) {
+            self.prior.add(edge.len(), self.features(&edge), 1.0, true);
+        }
+        self.add_to_structure(edge);
+    }
+
+    fn add_to_structure(&mut self, edge: Members) {
+        let size = edge.len();
+        if size <= self.layers.len() {
+            let plain = self.prior.plain_chance(size) as f32;
+            self.structure.expose(&edge, plain);
+            self.hinted.tally(&edge, 1.0, plain);
+        }
+        self.structure.add_edge(&edge, &self.past);
+        self.edges.push(edge);
     }
 
     /// Lists the sizes whose open sets have become few enough.
@@ -219,7 +332,7 @@ impl Model {
         let mut region = None;
         for size in 1..=self.layers.len().min(rules.depth) {
             let layer = &mut self.layers[size - 1];
-            if layer.listed.is_some() || answers < layer.next_try {
+            if layer.is_whole || answers < layer.next_try {
                 continue;
             }
             layer.next_try = answers + 2 + answers / COUNT_INTERVAL;
@@ -234,10 +347,11 @@ impl Model {
             layer.next_try = answers + 4 + answers / LISTING_INTERVAL;
             if let Some(sets) = all_open(&self.past, size, 2 * most, cancel) {
                 self.structure.settle(&self.past);
-                self.layers[size - 1].listed =
-                    Some(sets.into_iter().map(|members| self.candidate(members, 1.0)).collect());
+                let sets = sets.into_iter().map(|members| self.candidate(members, 1.0)).collect();
+                self.layers[size - 1] = Layer { sets, is_whole: true, ..Layer::default() };
             }
         }
+        self.extend_shortlist();
     }
 
     /// Recomputes the weights that matter most, and as many of the others as `answers` new answers pay for.
@@ -245,29 +359,36 @@ impl Model {
         self.structure.settle(&self.past);
         let fresh = std::mem::take(&mut self.fresh);
         let noisy = assay::is_noisy(&self.past);
-        let quota = if noisy || fresh.len() > MOST_FRESH_EDGES { usize::MAX } else { answers * REFRESHED };
+        let quota =
+            if noisy || fresh.len() > MOST_FRESH_EDGES { usize::MAX } else { answers.saturating_mul(REFRESHED) };
         for at in 0..self.layers.len() {
-            let Some(mut listed) = self.layers[at].listed.take() else { continue };
+            let mut listed = std::mem::take(&mut self.layers[at].sets);
             let (start, count) = (self.layers[at].cursor, listed.len());
             for (turn, index) in (start.min(count)..count).chain(0..start.min(count)).enumerate() {
                 let candidate = &mut listed[index];
                 let shares_stem =
                     |edge: &Members| candidate.members.iter().filter(|item| !edge.contains(item)).count() <= 1;
                 if turn < quota || candidate.intensity > ALWAYS_REFRESHED || fresh.iter().any(shares_stem) {
-                    candidate.intensity = self.intensity(&candidate.members);
+                    (candidate.intensity, candidate.stratum) = self.weigh(&candidate.members);
                 }
             }
             self.layers[at].cursor = (start + quota.min(count)) % count.max(1);
-            self.layers[at].listed = Some(listed);
+            self.layers[at].sets = listed;
         }
     }
 }
 
 fn retain(layers: &mut [Layer], stays: impl Fn(&Members) -> bool) {
-    for listed in layers.iter_mut().filter_map(|layer| layer.listed.as_mut()) {
-        listed.retain(|candidate| stays(&candidate.members));
-        if listed.len() < listed.capacity() / 2 {
-            listed.shrink_to_fit();
+    for Layer { sets, named, .. } in layers {
+        sets.retain(|candidate| {
+            let stays = stays(&candidate.members);
+            if !stays && !named.is_empty() {
+                named.remove(&candidate.members);
+            }
+            stays
+        });
+        if sets.len() < sets.capacity() / 2 {
+            sets.shrink_to_fit();
         }
     }
 }

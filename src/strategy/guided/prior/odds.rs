@@ -5,15 +5,16 @@
 
 use itertools::Itertools;
 
-use super::features::{Features, Kind};
+use super::features::{Features, Kind, Stratum};
 use super::regression::{Baseline, Example, Regression};
-use crate::lattice::choose;
+use crate::evidence::Rules;
 use crate::strategy::guided::Random;
 use crate::strategy::guided::tuning::odds::*;
 
 const KINDS: [Kind; 3] = [Kind::Unrelated, Kind::Sibling, Kind::Analogue];
 
 /// What is known of the edges of one size.
+#[derive(Clone)]
 struct Rate {
     sets: f64,
     /// The number expected before any answer.
@@ -22,6 +23,7 @@ struct Rate {
     settled: f64,
 }
 
+#[derive(Clone)]
 pub struct Prior {
     items: usize,
     /// For sizes from 1.
@@ -30,21 +32,29 @@ pub struct Prior {
     regressions: Vec<Regression>,
     /// One for all kinds, which learns faster where edges are so dense that the kinds differ little.
     pooled: Regression,
+    /// The edges of each stratum.
+    found: Vec<f64>,
 }
 
 impl Prior {
     /// `expected` holds the number of edges to expect of each size from 1.
-    pub fn new(items: usize, expected: &[f64]) -> Self {
-        let rate =
-            |(size, &expected)| Rate { sets: choose(items, size).clamp(1.0, 1e250), expected, found: 0, settled: 0.0 };
+    pub fn new(rules: &Rules, expected: &[f64], first_weights: &[f64]) -> Self {
+        let items = rules.items;
+        let rate = |(size, &expected)| Rate {
+            sets: rules.sides.count(items, size).clamp(1.0, 1e250),
+            expected,
+            found: 0,
+            settled: 0.0,
+        };
         let mut prior = Self {
             items,
             rates: (1..).zip(expected).map(rate).collect(),
             regressions: Vec::new(),
-            pooled: Regression::new(&[]),
+            found: vec![0.0; expected.len() * Stratum::PER_SIZE],
+            pooled: Regression::new(first_weights, &[]),
         };
-        prior.regressions = KINDS.iter().map(|&kind| Regression::new(&prior.baselines(kind))).collect();
-        prior.pooled = Regression::new(&prior.baselines(Kind::Unrelated));
+        prior.regressions = KINDS.iter().map(|&kind| Regression::new(first_weights, &prior.baselines(kind))).collect();
+        prior.pooled = Regression::new(first_weights, &prior.baselines(Kind::Unrelated));
         prior
     }
 
@@ -52,6 +62,12 @@ impl Prior {
         let own = self.regressions[features.kind as usize].ln_odds(size, &features.values);
         let pooling = (self.plain_chance(size) / DENSE).min(MOST_POOLING);
         own + pooling * (self.pooled.ln_odds(size, &features.values) - own)
+    }
+
+    /// For a set with these odds.
+    pub fn stratum(&self, size: usize, features: &Features, odds: f64) -> Stratum {
+        let usual = || self.regressions[Kind::Unrelated as usize].baseline(size).max(self.plain_chance(size));
+        Stratum::of(size, features, odds > FAVOURED_ODDS && odds > FAVOURED * usual())
     }
 
     /// The chance that a set of this size is an edge, if all such sets were alike.
@@ -66,6 +82,21 @@ impl Prior {
         rate.expected * PRIOR_SHARE + rate.found as f64
     }
 
+    /// The confirmed edges of a stratum.
+    pub fn found(&self, stratum: Stratum) -> f64 {
+        self.found[stratum.index()]
+    }
+
+    /// The shape for a stratum. What a feature means drifts, so the rates that rest on one never become sure.
+    pub fn stratum_shape(&self, stratum: Stratum) -> f64 {
+        let found = self.found[stratum.index()];
+        if stratum.is_plain() {
+            self.rates[stratum.size() - 1].expected * PRIOR_SHARE + found
+        } else {
+            HOPE + found.min(MOST_SHAPE)
+        }
+    }
+
     /// How much of what is believed of this size's rate still rests on the first guess.
     pub fn guessed_share(&self, size: usize) -> f64 {
         let rate = &self.rates[size - 1];
@@ -77,9 +108,11 @@ impl Prior {
         rate.found += usize::from(is_edge);
         rate.settled += copies;
         if is_edge {
+            let stratum = self.stratum(size, &features, self.ln_odds(size, &features).exp());
+            self.found[stratum.index()] += 1.0;
             self.expect_mixed_sizes(size);
         }
-        let example = Example { size, features: features.values, copies, is_edge };
+        let example = Example { size, features: features.values[..].into(), copies, is_edge };
         self.regressions[features.kind as usize].add(example.clone());
         self.pooled.add(example);
     }

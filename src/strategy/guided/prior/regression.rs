@@ -1,15 +1,17 @@
 //! A weighted logistic regression with a baseline for each size, fitted by Newton's method.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 
-use super::features::{FEATURES, FIRST_WEIGHTS};
+use super::features::FEATURES;
 use crate::strategy::guided::Random;
 use crate::strategy::guided::tuning::regression::*;
 
 #[derive(Clone)]
 pub struct Example {
     pub size: usize,
-    pub features: [f32; FEATURES],
+    pub features: Arc<[f32]>,
     /// The number of sets that it stands for.
     pub copies: f64,
     pub is_edge: bool,
@@ -22,7 +24,10 @@ pub struct Baseline {
     pub sets: f64,
 }
 
+#[derive(Clone)]
 pub struct Regression {
+    /// The prior mean of the weight of each feature.
+    first: Vec<f64>,
     /// One for each feature, then the log-odds of each size's baseline.
     weights: Vec<f64>,
     examples: Vec<Example>,
@@ -31,14 +36,19 @@ pub struct Regression {
 }
 
 impl Regression {
-    pub fn new(baselines: &[Baseline]) -> Self {
-        let weights = FIRST_WEIGHTS.into_iter().chain(baselines.iter().map(|prior| (prior.edges / prior.sets).ln()));
-        Self { weights: weights.collect(), examples: Vec::new(), edges: 0, unfitted: 0 }
+    pub fn new(first: &[f64], baselines: &[Baseline]) -> Self {
+        let weights = first.iter().copied().chain(baselines.iter().map(|prior| (prior.edges / prior.sets).ln()));
+        Self { first: first.to_vec(), weights: weights.collect(), examples: Vec::new(), edges: 0, unfitted: 0 }
     }
 
-    pub fn ln_odds(&self, size: usize, features: &[f32; FEATURES]) -> f64 {
+    pub fn ln_odds(&self, size: usize, features: &[f32]) -> f64 {
         let hints: f64 = features.iter().zip(&self.weights).map(|(&x, weight)| f64::from(x) * weight).sum();
-        hints + self.weights[FEATURES + size - 1]
+        hints + self.weights[self.first.len() + size - 1]
+    }
+
+    /// The odds of a set without features.
+    pub fn baseline(&self, size: usize) -> f64 {
+        self.weights[self.first.len() + size - 1].exp()
     }
 
     pub fn add(&mut self, example: Example) {
@@ -71,18 +81,19 @@ impl Regression {
         let mut gradient = vec![0.0; count];
         let mut curvature = vec![0.0; count * count];
         let variance = (FIRST_VARIANCE + VARIANCE_PER_EDGE * self.edges as f64).min(MOST_VARIANCE);
-        for (at, mean) in FIRST_WEIGHTS.into_iter().enumerate() {
+        for (at, mean) in self.first.iter().enumerate() {
+            let variance = if at < FEATURES { variance } else { HINT_VARIANCE * variance };
             gradient[at] = (mean - self.weights[at]) / variance;
             curvature[at * count + at] = 1.0 / variance;
         }
-        for (at, prior) in (FEATURES..).zip(baselines) {
+        for (at, prior) in (self.first.len()..).zip(baselines) {
             let pull = prior.sets * self.weights[at].exp();
             gradient[at] = prior.edges - pull;
             curvature[at * count + at] = pull + 1e-6;
         }
         // What a hint means drifts as the picture fills in, so an example fades with the edges found after it.
         let mut later = self.edges as f64;
-        let mut terms = Vec::with_capacity(FEATURES + 1);
+        let mut terms = Vec::with_capacity(count);
         for example in &self.examples {
             later -= f64::from(example.is_edge);
             let copies = example.copies / (1.0 + later / MEMORY);
@@ -90,7 +101,7 @@ impl Regression {
             let (residual, spread) = (copies * (f64::from(example.is_edge) - chance), copies * chance * (1.0 - chance));
             terms.clear();
             terms.extend(example.features.iter().map(|&x| f64::from(x)).enumerate().filter(|&(_, x)| x != 0.0));
-            terms.push((FEATURES + example.size - 1, 1.0));
+            terms.push((self.first.len() + example.size - 1, 1.0));
             for (index, &(row, x)) in terms.iter().enumerate() {
                 gradient[row] += residual * x;
                 let line = &mut curvature[row * count..];

@@ -22,7 +22,7 @@ pub struct Region<'a> {
 }
 
 impl<'a> Region<'a> {
-    pub fn new(evidence: &'a Evidence, pool: &ItemSet) -> Self {
+    pub(super) fn new(evidence: &'a Evidence, pool: &ItemSet) -> Self {
         let mut allowed = pool.clone();
         for barrier in evidence.barriers().sets().iter().filter(|barrier| barrier.first() == barrier.last()) {
             allowed.subtract(barrier);
@@ -93,6 +93,7 @@ impl<'a> Region<'a> {
             copies *= count as f64;
             chosen.push(item);
             allowed.remove(item);
+            self.evidence.rules().sides.of(item).into_iter().for_each(|side| allowed.subtract(side));
             choices.push(ways);
         }
         // Several paths lead to one set: any of its items among the ways of a step could have been taken there.

@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 use super::features::*;
 use crate::evidence::Evidence;
 use crate::lattice::{Item, ItemSet};
-use crate::strategy::guided::Members;
 use crate::strategy::guided::tuning::structure::*;
+use crate::strategy::hint::{Members, key, key_of};
 
 /// An edge less one item.
+#[derive(Clone)]
 struct Stem {
     members: Members,
     /// By place: the busy items that make it an edge, and those known not to.
@@ -18,7 +19,7 @@ struct Stem {
 }
 
 /// An item that is in some edge.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Busy {
     item: Item,
     degree: u32,
@@ -41,6 +42,7 @@ struct Swaps {
     refuted: u32,
 }
 
+#[derive(Clone)]
 struct Neighbour {
     place: u32,
     /// How strongly its edge on a stem speaks for ours, and its failure against.
@@ -49,6 +51,7 @@ struct Neighbour {
     likeness: f32,
 }
 
+#[derive(Clone)]
 pub struct Structure {
     /// Each item's place among the busy ones.
     places: Vec<Option<u32>>,
@@ -60,18 +63,6 @@ pub struct Structure {
     /// For each item, the logarithms of its smoothed degree and exposure, against their means.
     activity: Vec<[f32; 2]>,
     stale: bool,
-}
-
-fn key_of(item: Item) -> u64 {
-    // The finaliser of SplitMix64: sums of these keys collide too rarely to matter for a guess.
-    let mixed = (u64::from(item) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ mixed >> 31
-}
-
-fn key(members: &[Item]) -> u64 {
-    members.iter().fold(0, |key, &item| key ^ key_of(item))
 }
 
 impl Swaps {
@@ -184,7 +175,7 @@ impl Structure {
             places.extend(self.places[item as usize]);
         }
         if places.is_empty() || members.len() == 1 {
-            return Features { kind: Kind::Unrelated, values: x };
+            return Features { kind: Kind::Unrelated, is_hinted: false, is_unsought: false, values: x[..].into() };
         }
         x[BUSY_ITEMS] = places.len() as f32;
         x[ALL_BUSY] = f32::from(places.len() == members.len());
@@ -245,7 +236,16 @@ impl Structure {
         } else {
             Kind::Unrelated
         };
-        Features { kind, values: x }
+        Features { kind, is_hinted: false, is_unsought: false, values: x[..].into() }
+    }
+
+    /// The items whose edges speak well for `item` in their place.
+    pub fn likes(&self, item: Item) -> impl Iterator<Item = Item> {
+        let neighbours = self.places[item as usize].map_or(&[][..], |place| &self.busy[place as usize].neighbours);
+        neighbours
+            .iter()
+            .filter(|other| other.likeness >= LEAST_LIKENESS)
+            .map(|other| self.busy[other.place as usize].item)
     }
 
     /// Whether a no-pool holds each of `members` or an item like it.

@@ -11,7 +11,13 @@ impl Plate<'_> {
     /// Tests the suspects that are likely enough to repay a well.
     pub(super) fn test_likely(&mut self, suspects: &[Suspect], is_last_round: bool, rng: &mut Random) {
         // In the last round of a budget, only a direct test can still confirm an edge.
-        let least = if is_last_round { WORTH_TESTING_LAST } else { WORTH_TESTING };
+        let least = if is_last_round {
+            WORTH_TESTING_LAST
+        } else if self.is_early() {
+            WORTH_TESTING_EARLY
+        } else {
+            WORTH_TESTING
+        };
         let likely = suspects.partition_point(|suspect| suspect.chance >= least);
         self.test(
             &suspects[..likely],

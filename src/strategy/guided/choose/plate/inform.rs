@@ -4,17 +4,24 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Plate;
-use crate::strategy::guided::Random;
+
 use crate::strategy::guided::choose::Reason;
 use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::choose::packing::Aim;
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::inform::*;
 use crate::strategy::guided::tuning::plate::{MISSES, TRIES};
+use crate::strategy::guided::{Random, entropy};
 
 impl Plate<'_> {
+    /// Whether the doubt about the open sets is far more than this round could remove.
+    pub(super) fn is_early(&self) -> bool {
+        let sought = self.sets.iter().filter(|(_, value)| *value > 0.0);
+        sought.map(|(set, _)| set.copies * entropy(set.chance())).sum::<f64>() > EARLY_BITS * self.capacity as f64
+    }
+
     /// Adds wells while their answers differ among the worlds in ways that the wells so far do not.
-    pub(super) fn inform(&mut self, rng: &mut Random) {
+    pub(super) fn inform(&mut self, least_novelty: f64, rng: &mut Random) {
         let goal = self.goal();
         let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
         let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
@@ -32,8 +39,15 @@ impl Plate<'_> {
                     whim * (needs.freshness() + STALE_WORTH) * (value + DOUBT_WORTH * values * (doubt(set) / doubts))
                 }
             });
+
             let aim = Aim { caution: 1.0, curiosity: 1.0 };
-            let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps / 4, rng);
+            let orders = self.orders(
+                &valued,
+                aim,
+                if self.capacity > MOST_WELLS_TRIED { 1 } else { TRIES },
+                self.posterior.effort.pack_steps / 4,
+                rng,
+            );
             let best = orders
                 .par_iter()
                 .flat_map_iter(|order| {
@@ -45,24 +59,25 @@ impl Plate<'_> {
                 .into_iter()
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             match best {
-                Some((novelty, pool)) if novelty >= LEAST_NOVELTY => self.choose(Reason::Inform, pool, rng),
+                Some((novelty, pool)) if novelty >= least_novelty => self.choose(Reason::Inform, pool, rng),
                 _ => misses += 1,
             }
         }
     }
 
     /// The chance of a yes to aim at: less than one half if the last wells reacted more often than was meant.
-    fn goal(&self) -> f64 {
-        let evidence = self.posterior.evidence;
-        let pooled = evidence
-            .answers()
+    pub(super) fn goal(&self) -> f64 {
+        let pooled = self
+            .posterior
+            .fair_answers()
             .rev()
             .take(self.capacity.max(RECENT))
             .filter(|answer| answer.pool.len() > self.posterior.depth);
         let (no, all) = pooled
             .fold((EVEN_ANSWERS / 2.0, EVEN_ANSWERS), |(no, all), answer| (no + f64::from(!answer.yes), all + 1.0));
         // Pools that are too large tell less than pools that are too small, so with nothing to go by, aim low.
-        let excess = if evidence.is_empty() { FIRST_EXCESS } else { -(no / all).log2() };
+        let excess =
+            if self.posterior.fair_answers().next().is_none() { self.first_excess } else { -(no / all).log2() };
         (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * (1.0 - LEAN * (self.capacity as f64 / FULL_PLATE).min(1.0))
     }
 

@@ -3,37 +3,56 @@
 use rand::seq::SliceRandom;
 
 use super::Plate;
+use crate::lattice::Item;
 use crate::strategy::guided::Random;
 use crate::strategy::guided::choose::Reason;
 use crate::strategy::guided::choose::order::Order;
-use crate::strategy::guided::choose::packing::Aim;
 use crate::strategy::guided::effort::is_capped;
 use crate::strategy::guided::tuning::ladder::*;
 
 impl Plate<'_> {
-    /// While the density of edges is unknown, a few ever smaller wells make sure that not every well reacts.
+    /// While the density of edges is unknown, ever smaller wells make sure that not every well reacts.
     pub(super) fn ladder(&mut self, rng: &mut Random) {
-        let evidence = self.posterior.evidence;
-        if evidence.no_pools().len() * ANSWERS_PER_NO > evidence.len()
-            || self.capacity < FEWEST_WELLS
-            || is_capped(evidence)
-        {
+        let (evidence, answers) = (self.posterior.evidence, self.posterior.fair_answers());
+        let (nos, all) = answers.fold((0, 0), |(nos, all), answer| (nos + usize::from(!answer.yes), all + 1));
+        if nos * ANSWERS_PER_NO > all || self.capacity < FEWEST_WELLS || is_capped(evidence) {
             return;
         }
-        let valued = self.revalued(|_, value, _| value);
-        let aim = Aim { caution: 1.0, curiosity: 2.0 };
-        let order = self.orders(&valued, aim, 1, self.posterior.effort.pack_steps, rng).remove(0);
-        let usual = order.quiet_shares(&self.worlds).iter().filter(|&&quiet| quiet > 0.5).count() as f64;
-        let rungs = self.capacity / WELLS_PER_RUNG;
-        for rung in 0..rungs {
-            let size = (usual * TOP * SPAN.powf(rung as f64 / rungs as f64)).ceil() as usize;
-            let mut items: Vec<_> = (0..evidence.rules().items as u32).collect();
+        let shuffled = |rng: &mut Random| {
+            let mut items: Vec<Item> = (0..evidence.rules().items as Item).collect();
             items.shuffle(rng);
-            let order = Order::new(self.posterior, items.into_iter().take(size));
+            items
+        };
+        let quiet = Order::new(self.posterior, shuffled(rng)).quiet_shares(&self.worlds);
+        let usual = quiet.partition_point(|&quiet| quiet > 1.0 - self.goal());
+        let mut deck = Vec::new();
+        for size in rungs(usual, self.capacity / WELLS_PER_RUNG) {
+            // Dealt from a deck, so that the small wells share few items.
+            if deck.len() < size {
+                deck.splice(..0, shuffled(rng));
+            }
+            let order = Order::new(self.posterior, deck.split_off(deck.len().saturating_sub(size)));
             let pool = order.prefix(order.items.len());
             if self.room() > 0 && self.is_new(&pool) {
                 self.choose(Reason::Ladder, pool, rng);
             }
         }
+    }
+}
+
+/// The sizes of `count` wells below the `usual` one, each the same share of the last.
+fn rungs(usual: usize, count: usize) -> impl Iterator<Item = usize> {
+    (0..count).map(move |rung| (usual as f64 * TOP * SPAN.powf(rung as f64 / count as f64)).ceil() as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rungs_fall_to_about_a_tenth_of_the_usual_size_and_never_to_nothing() {
+        let sizes: Vec<usize> = rungs(200, 16).collect();
+        assert!(sizes.is_sorted_by(|a, b| a > b) && sizes[0] < 200 && (10..30).contains(&sizes[15]), "{sizes:?}");
+        assert!(rungs(2, 16).all(|size| size >= 1));
     }
 }

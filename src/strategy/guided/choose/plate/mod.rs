@@ -3,6 +3,7 @@
 mod clearance;
 mod cover;
 mod direct;
+
 mod inform;
 mod ladder;
 mod novelty;
@@ -16,7 +17,7 @@ use super::order::Order;
 use super::packing::Aim;
 use super::{Reason, covering_design, trace};
 use crate::lattice::ItemSet;
-use crate::lattice::search::Cancel;
+
 use crate::strategy::Request;
 use crate::strategy::guided::belief::{Posterior, Worlds};
 use crate::strategy::guided::prior::Candidate;
@@ -35,7 +36,8 @@ pub struct Plate<'a> {
     reasons: Vec<Reason>,
     /// The most wells, which is also what saving a round is taken to be worth.
     capacity: usize,
-    cancel: &'a Cancel,
+    /// How many times denser than expected the edges are taken to be before any answer.
+    first_excess: f64,
 }
 
 /// The pools to test beside the pending ones.
@@ -45,11 +47,14 @@ pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) 
     let suspects = posterior.suspects(LEAST_SUSPECT);
     plate.test_likely(&suspects, request.budget_after == Some(0), rng);
     plate.ladder(rng);
-    plate.inform(rng);
+    // Early on, a well that tells little gives way to one that clears sets. Near the end it may save a round.
+    let is_early = plate.is_early();
+    plate.inform(if is_early { EARLY_NOVELTY } else { LEAST_NOVELTY }, rng);
     if let Some(size) = covering_design::size(posterior) {
         plate.spread(size, rng);
     }
     plate.close(&suspects, rng);
+
     plate.reasons.iter().zip(&plate.wells).skip(request.pending.len()).for_each(|(&reason, pool)| trace(reason, pool));
     plate.wells.split_off(request.pending.len())
 }
@@ -68,14 +73,14 @@ impl<'a> Plate<'a> {
             wells: Vec::new(),
             reasons: Vec::new(),
             capacity: request.pending.len() + request.count,
-            cancel: request.cancel,
+            first_excess: if posterior.is_guessed() { GUESSED_EXCESS } else { FIRST_EXCESS },
         };
         request.pending.iter().for_each(|pool| plate.choose(Reason::Pending, pool.clone(), rng));
         plate
     }
 
     fn room(&self) -> usize {
-        if self.cancel.is_raised() { 0 } else { self.capacity - self.wells.len() }
+        if self.posterior.cancel.is_raised() { 0 } else { self.capacity - self.wells.len() }
     }
 
     fn is_new(&self, pool: &ItemSet) -> bool {
