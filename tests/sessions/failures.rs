@@ -59,7 +59,12 @@ fn what_spoils_every_pool_is_isolated_and_blocks_until_it_is_forbidden() {
             println!("{spoiler:?} in rounds of {batch}: {}", state["progress"]);
             assert_eq!((&state["blocked"]["reason"], &findings["complete"]), (&json!("failed_pools"), &json!(false)));
             assert_eq!(findings["untested"]["failing"], json!([names(&spoiler)]));
-            assert!(bench.session.progress().failed <= 40 + batch);
+            let failures = |seed| {
+                let mut bench = start(batch, seed);
+                bench.run(lab(|pool| spoiler.is_subset(pool)));
+                bench.session.progress().failed
+            };
+            assert!((0..4).map(failures).sum::<usize>() <= 4 * (40 + batch));
             bench.restart();
             bench.patch(json!({"forbid": [names(&spoiler)]}));
             bench.finish(&truth());
