@@ -3,7 +3,10 @@
 pub mod families;
 mod trial;
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+use serde_json::Value;
 
 pub use trial::{Cost, Trial};
 
@@ -42,6 +45,17 @@ pub struct Instance {
     /// Positions in `items`, from 0.
     pub edges: Vec<Vec<Item>>,
     pub max_edge_size: Option<usize>,
+    pub hints: Option<InstanceHints>,
+}
+
+/// What was known before such a hypergraph was.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct InstanceHints {
+    /// For each trait, a label, a number or null for each item.
+    pub traits: BTreeMap<String, Vec<Value>>,
+    /// For each prediction, sets of positions with their scores.
+    pub scores: BTreeMap<String, Vec<(Vec<Item>, f64)>>,
 }
 
 impl Instance {

@@ -5,10 +5,12 @@ pub mod guided;
 pub mod hint;
 mod knowledge;
 pub mod levelwise;
+mod outlook;
 pub mod paper;
 pub mod sieve;
 
 pub use knowledge::Knowledge;
+pub use outlook::{Outlook, Ranges};
 
 use crate::evidence::{Evidence, Proof};
 use crate::lattice::ItemSet;
@@ -23,6 +25,9 @@ pub trait Strategy: Send {
     /// differ from each other and from the pending ones. Empty only when nothing is worth asking before those
     /// are answered, or no set is open.
     fn propose(&mut self, request: &Request<'_>) -> Result<Proposal, Halt>;
+
+    /// Tells it the ids of the answers so far that a user brought, which are no random sample.
+    fn note_observations(&mut self, _queries: &ItemSet) {}
 }
 
 pub struct Request<'a> {
@@ -43,16 +48,6 @@ pub struct Proposal {
     pub pools: Vec<ItemSet>,
     /// What the strategy believes, if it keeps beliefs. Never evidence.
     pub outlook: Option<Outlook>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outlook {
-    /// The likeliest unconfirmed edges with their chances, likeliest first.
-    pub suspects: Vec<(ItemSet, f64)>,
-    /// The expected number of edges within the depth that are not yet confirmed.
-    pub edges_left: f64,
-    /// A rough estimate of the experiments still needed.
-    pub experiments_left: f64,
 }
 
 /// Why a strategy proposes nothing.

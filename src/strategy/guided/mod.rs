@@ -109,6 +109,10 @@ impl Guided {
 }
 
 impl Strategy for Guided {
+    fn note_observations(&mut self, queries: &ItemSet) {
+        self.knowledge.observations.clone_from(queries);
+    }
+
     fn propose(&mut self, request: &Request<'_>) -> Result<Proposal, Halt> {
         let evidence = request.evidence;
         let picked = selection::picked(evidence, &self.knowledge.observations).len();

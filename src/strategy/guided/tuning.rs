@@ -118,7 +118,7 @@ pub mod odds {
 /// Learning the weights of the features.
 pub mod regression {
     /// The variance of a hint's weights, against that of the others.
-    pub const HINT_VARIANCE: f64 = 1.0;
+    pub const HINT_VARIANCE: f64 = 0.6;
     /// Examples of cleared sets are thinned to about half when they pass this number.
     pub const MOST_EXAMPLES: usize = 4000;
     /// The prior variance of a weight. It starts small, so that chance patterns among a few edges cost little.
@@ -275,6 +275,9 @@ pub mod larger_edges {
 
 /// What users are told.
 pub mod outlook {
+    /// What is left is not known before so many answers, of which one in so many is a no.
+    pub const ANSWERS_TO_KNOW: f64 = 32.0;
+    pub const ANSWERS_PER_NO: usize = 12;
     /// The suspects that are shown.
     pub const MOST_SUSPECTS: usize = 200;
     pub const LEAST_CHANCE: f64 = 0.05;
@@ -346,6 +349,16 @@ pub mod value {
     pub const MOST_EAGERNESS: f64 = 30.0;
 }
 
+/// Confirming hinted sets.
+pub mod confirmation {
+    /// One at a time, it begins when so many wait, and so many more for each confirmed edge.
+    pub const FEWEST_WAITING: f64 = 5.0;
+    pub const WAITING_PER_EDGE: f64 = 0.7;
+    /// The power of its chance of a no by which such a pool is judged, and the least such chance.
+    pub const CAUTION: f64 = 2.0;
+    pub const LEAST_QUIET: f64 = 0.6;
+}
+
 /// One query at a time.
 pub mod single {
     /// An edge needs a test of its own anyway, so only a no is paid for. From about this chance that beats a bit a query.
@@ -376,6 +389,12 @@ pub mod clearance {
 
 /// A round's direct tests.
 pub mod direct {
+    /// At most one well in so many clears the stems of hinted sets.
+    pub const WELLS_PER_CONFIRMING: usize = 8;
+    /// The first round tests a hinted set in one well of so many.
+    pub const WELLS_PER_TRIAL: usize = 7;
+    /// While nearly all answers are yes the chances are rough, and a suspect must have this one.
+    pub const WORTH_TESTING_BLIND: f64 = 0.75;
     /// A suspect with this chance gets a well of its own. An early round asks for more, and the last of a budget for less.
     pub const WORTH_TESTING: f64 = 0.25;
     pub const WORTH_TESTING_EARLY: f64 = 0.35;
@@ -394,6 +413,16 @@ pub mod ladder {
     /// Its largest pool against the usual size, and its smallest against that.
     pub const TOP: f64 = 0.85;
     pub const SPAN: f64 = 0.15;
+}
+
+/// A round's wells inside one yes-pool.
+pub mod split {
+    /// They take at most this share of the free wells.
+    pub const SPLIT_SHARE: f64 = 0.5;
+    /// A pool is split if it holds so many edges, in up to so many ways, each of which must add this much variance.
+    pub const LEAST_EDGES: f64 = 0.5;
+    pub const SPLITS: usize = 5;
+    pub const SPLIT_NOVELTY: f64 = 0.2;
 }
 
 /// A round's informative wells.

@@ -108,6 +108,11 @@ impl<'a> Posterior<'a> {
         self.evidence.answers().filter(|answer| !self.model.is_picked(answer.query))
     }
 
+    /// The number of those that are a no, and of all.
+    pub fn fair_tally(&self) -> (usize, usize) {
+        self.fair_answers().fold((0, 0), |(nos, all), answer| (nos + usize::from(!answer.yes), all + 1))
+    }
+
     /// The sets in yes-pools that are likely enough to learn from, likeliest first.
     pub fn likely_edges(&self) -> Vec<Candidate> {
         let mut likely: Vec<_> = self.inside.iter().filter(|set| set.chance() >= PRESUMED).cloned().collect();
@@ -127,6 +132,11 @@ impl<'a> Posterior<'a> {
     /// Whether the user gave a guess at the number of edges.
     pub fn is_guessed(&self) -> bool {
         self.model.is_guessed
+    }
+
+    /// Whether a hint gives just this pool a score.
+    pub fn is_hinted(&self, pool: &ItemSet) -> bool {
+        pool.len() <= self.depth && self.model.is_hinted(&pool.iter().collect::<Vec<_>>())
     }
 
     pub fn sizes(&self) -> usize {

@@ -15,10 +15,14 @@ pub fn describe(posterior: &Posterior<'_>, rng: &mut Random) -> Outlook {
         bits += set.copies * entropy(set.chance());
         covers[set.members.len()] += set.copies;
     }
+    let open_sets = covers.iter().sum::<f64>() + 1.0;
     let covering = (0..).zip(covers).map(|(size, sets)| sets / choose(rules.cap, size).max(1.0)).fold(0.0, f64::max);
     let suspects = posterior.suspects(LEAST_CHANCE).into_iter().take(MOST_SUSPECTS);
     let suspects = suspects.map(|suspect| (suspect.set, suspect.chance)).collect();
     // Each edge also needs its own test.
     let repeats = if assay::is_noisy(posterior.evidence) { NOISY_COST } else { 1.0 };
-    Outlook { suspects, edges_left: edges, experiments_left: (repeats * (bits.max(covering) + edges)).max(1.0) }
+    let experiments_left = (repeats * (bits.max(covering) + edges)).max(1.0);
+    let (nos, all) = posterior.fair_tally();
+    let is_informed = all as f64 >= experiments_left.min(ANSWERS_TO_KNOW) && nos * ANSWERS_PER_NO >= all;
+    Outlook { suspects, edges_left: edges, experiments_left, open_sets, is_informed }
 }

@@ -1,5 +1,6 @@
 //! The choice of pools, given the beliefs.
 
+mod confirmation;
 mod covering_design;
 pub mod design;
 mod order;
@@ -21,6 +22,10 @@ pub enum Reason {
     Suspect,
     /// It is part of a design that identifies the edges in one round.
     Design,
+    /// It shows what a hint is worth.
+    Hint,
+    /// Its no would confirm sets that have reacted on their own.
+    Confirm,
     /// It halves a yes-pool.
     Split,
     /// It measures how dense the edges are.

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::order::Order;
 use super::packing::Aim;
-use super::{Reason, covering_design, trace};
+use super::{Reason, confirmation, covering_design, trace};
 use crate::lattice::{Family, Item, ItemSet};
 use crate::strategy::guided::belief::Posterior;
 use crate::strategy::guided::effort::is_capped;
@@ -13,13 +13,21 @@ use crate::strategy::guided::tuning::single::*;
 use crate::strategy::guided::{Random, entropy};
 
 pub fn plan(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
-    let suspect = posterior.suspects(WORTH_TESTING).into_iter().find(|suspect| suspect.tests > 0);
-    let (reason, pool) = suspect
-        .map(|suspect| (Reason::Suspect, suspect.set))
+    let suspect = || posterior.suspects(WORTH_TESTING).into_iter().find(|suspect| suspect.tests > 0);
+    let (reason, pool) = confirm(posterior, rng)
+        .map(|pool| (Reason::Confirm, pool))
+        .or_else(|| Some((Reason::Suspect, suspect()?.set)))
         .or_else(|| Some((Reason::Split, halve(posterior, rng)?)))
         .or_else(|| Some((Reason::Cover, cover(posterior, rng)?)))?;
     trace(reason, &pool);
     Some(pool)
+}
+
+fn confirm(posterior: &Posterior<'_>, rng: &mut Random) -> Option<ItemSet> {
+    let waiting = Some(confirmation::waiting(posterior)).filter(|sets| confirmation::is_due(posterior, sets.len()))?;
+    let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
+    let pool = confirmation::pool(posterior, &confirmation::stems(posterior, &waiting), &posterior.valued(&drawn), rng);
+    pool.filter(|pool| posterior.evidence.implied(pool).is_none())
 }
 
 /// A part of a yes-pool that is as likely to react as not.

@@ -70,6 +70,8 @@ impl Stratum {
     /// For each size: the unrelated sets, the siblings, the analogues, the hinted sets, the unrelated ones that
     /// their features favour, and the sets within a side.
     pub const PER_SIZE: usize = 6;
+    const HINTED: u32 = 3;
+    const FAVOURED: u32 = 4;
     const UNSOUGHT: u32 = 5;
 
     pub fn plain(size: usize) -> Self {
@@ -79,8 +81,8 @@ impl Stratum {
     pub fn of(size: usize, features: &Features, is_favoured: bool) -> Self {
         let reason = match features.kind {
             _ if features.is_unsought => Self::UNSOUGHT,
-            _ if features.is_hinted => 3,
-            Kind::Unrelated if is_favoured => 4,
+            _ if features.is_hinted => Self::HINTED,
+            Kind::Unrelated if is_favoured => Self::FAVOURED,
             kind => kind as u32,
         };
         Self(Self::plain(size).0 + reason)
@@ -98,13 +100,17 @@ impl Stratum {
         self.index() / Self::PER_SIZE + 1
     }
 
+    pub fn is_hinted(self) -> bool {
+        self.0 == Self::plain(self.size()).0 + Self::HINTED
+    }
+
     pub fn is_sought(self) -> bool {
         self.0 != Self::plain(self.size()).0 + Self::UNSOUGHT
     }
 
-    /// Whether its sets are likely for how they resemble the edges or the hints.
+    /// Whether its sets are likely for how they resemble the edges.
     pub fn is_guess(self) -> bool {
-        self.is_sought() && !self.is_plain()
+        self.is_sought() && !self.is_plain() && !self.is_hinted()
     }
 
     pub fn is_plain(self) -> bool {

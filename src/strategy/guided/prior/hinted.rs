@@ -85,14 +85,13 @@ impl Hinted {
     }
 
     pub fn describe(&self, members: &[Item], features: &mut Features) {
-        let scored = || self.hints.iter().flat_map(|hint| &hint.ranking).filter(|one| one.rank(key(members)).is_some());
         for (hint, record) in self.hints.iter().zip(&self.records) {
             let mut x = [0.0; FEATURES_PER_HINT];
             if let Some(ranking) = &hint.ranking {
                 describe_rank(ranking, members, &mut x);
                 // Hints that name the same set do not each make it rarer.
                 if x[RARITY] > 0.0 {
-                    x[RARITY] /= scored().count() as f32;
+                    x[RARITY] /= self.rankings_of(members) as f32;
                 }
             }
             if let Some(classes) = &hint.classes {
@@ -104,6 +103,11 @@ impl Hinted {
             features.is_hinted |= x[RARITY] > 0.0 && x[TOP] > -1.0;
             features.values.extend(x);
         }
+    }
+
+    /// The number of hints that give the set a score.
+    pub fn rankings_of(&self, members: &[Item]) -> usize {
+        self.hints.iter().flat_map(|hint| &hint.ranking).filter(|one| one.rank(key(members)).is_some()).count()
     }
 
     /// Notes that sets like `members` were settled, of which `edges` were edges and `exposure` were expected to be.

@@ -84,6 +84,7 @@ pub struct Model {
     /// The edges in the order of learning, and again as a set.
     edges: Vec<Members>,
     learned: FxHashSet<Members>,
+
     /// Edges confirmed since the weights were last refreshed.
     fresh: Vec<Members>,
     most_listed: usize,
@@ -181,6 +182,10 @@ impl Model {
         Region::new(&self.past, pool)
     }
 
+    pub fn is_hinted(&self, members: &[Item]) -> bool {
+        self.hinted.rankings_of(members) > 0
+    }
+
     pub fn is_listed(&self, members: &Members) -> bool {
         let layer = &self.layers[members.len() - 1];
         layer.is_whole || layer.named.contains(members)
@@ -226,13 +231,12 @@ impl Model {
         let no_pools: Family = answers.iter().filter(|answer| !answer.yes).map(|answer| answer.pool.clone()).collect();
         let noisy = assay::is_noisy(&self.past);
         let mut hits: Vec<Members> = Vec::new();
-        for answer in &answers {
-            if !answer.yes && !self.is_picked(answer.query) {
-                if thinning == 1 || rng.random_range(0..thinning) == 0 {
-                    self.learn_from_no(&answer.pool, thinning as f64, rng);
-                }
-            } else if answer.yes && self.is_picked(answer.query) && answer.pool.len() <= self.past.rules().depth {
-                hits.push(answer.pool.iter().collect());
+        for Observation { query, pool, yes } in &answers {
+            let is_picked = self.is_picked(*query);
+            if *yes && is_picked && (1..=self.past.rules().depth).contains(&pool.len()) {
+                hits.push(pool.iter().collect());
+            } else if !yes && !is_picked && (thinning == 1 || rng.random_range(0..thinning) == 0) {
+                self.learn_from_no(pool, thinning as f64, rng);
             }
         }
         // Only with plain evidence do new edges always come last in its list.
@@ -304,9 +308,8 @@ impl Model {
     }
 
     fn learn_from_edge(&mut self, edge: Members) {
-        retain(self.layers.get_mut(edge.len() - 1..).unwrap_or_default(), |members| {
-            !edge.iter().all(|item| members.contains(item))
-        });
+        let larger = self.layers.get_mut(edge.len() - 1..).unwrap_or_default();
+        retain(larger, |members| !edge.iter().all(|item| members.contains(item)));
         self.fresh.push(edge.clone());
         self.structure.settle(&self.past);
         if edge.len() <= self.layers.len() && !self.hits.contains(&edge) {

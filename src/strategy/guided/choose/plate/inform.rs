@@ -82,7 +82,7 @@ impl Plate<'_> {
     }
 
     /// A few prefixes that react in about a share `goal` of the worlds, each with its reactions.
-    fn cuts(&self, order: &Order, goal: f64) -> Vec<(usize, Vec<bool>)> {
+    pub(super) fn cuts(&self, order: &Order, goal: f64) -> Vec<(usize, Vec<bool>)> {
         let firsts = order.first_reactions(&self.worlds);
         let mut sorted = firsts.clone();
         sorted.sort_unstable();

@@ -11,11 +11,16 @@ use crate::strategy::guided::effort::is_capped;
 use crate::strategy::guided::tuning::ladder::*;
 
 impl Plate<'_> {
+    /// Whether there are too few nos to tell how dense the edges are.
+    pub(super) fn is_blind(&self) -> bool {
+        let (nos, all) = self.posterior.fair_tally();
+        nos * ANSWERS_PER_NO <= all
+    }
+
     /// While the density of edges is unknown, ever smaller wells make sure that not every well reacts.
     pub(super) fn ladder(&mut self, rng: &mut Random) {
-        let (evidence, answers) = (self.posterior.evidence, self.posterior.fair_answers());
-        let (nos, all) = answers.fold((0, 0), |(nos, all), answer| (nos + usize::from(!answer.yes), all + 1));
-        if nos * ANSWERS_PER_NO > all || self.capacity < FEWEST_WELLS || is_capped(evidence) {
+        let evidence = self.posterior.evidence;
+        if !self.is_blind() || self.capacity < FEWEST_WELLS || is_capped(evidence) {
             return;
         }
         let shuffled = |rng: &mut Random| {

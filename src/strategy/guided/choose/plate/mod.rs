@@ -7,6 +7,7 @@ mod direct;
 mod inform;
 mod ladder;
 mod novelty;
+mod split;
 
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
@@ -45,10 +46,15 @@ pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) 
     let drawn = posterior.draw_outside(&ItemSet::full(posterior.evidence.rules().items), rng);
     let mut plate = Plate::new(posterior, &drawn, request, rng);
     let suspects = posterior.suspects(LEAST_SUSPECT);
+    plate.try_hints(rng);
+    plate.confirm(rng);
     plate.test_likely(&suspects, request.budget_after == Some(0), rng);
     plate.ladder(rng);
     // Early on, a well that tells little gives way to one that clears sets. Near the end it may save a round.
     let is_early = plate.is_early();
+    if is_early {
+        plate.split(rng);
+    }
     plate.inform(if is_early { EARLY_NOVELTY } else { LEAST_NOVELTY }, rng);
     if let Some(size) = covering_design::size(posterior) {
         plate.spread(size, rng);

@@ -1,6 +1,10 @@
 //! The figures of `docs/benchmarks.md`: `cargo bench --bench planner -- --help`.
 
+mod baseline;
+#[path = "../common/mod.rs"]
 mod common;
+mod estimates;
+mod knowledge;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -58,6 +62,26 @@ enum Section {
         #[arg(long)]
         depth: Option<usize>,
     },
+    /// `guided` beside binary search with greedy covering pools, on the random families or on instance files
+    Baseline { paths: Vec<PathBuf> },
+    /// Instance files that carry `hints`: without them, with them, and with the same hints about other items
+    Hints {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Experiments a round
+        #[arg(long, default_value_t = 1)]
+        batch: usize,
+    },
+    /// How often a design for one round identifies the edges
+    OneRound,
+    /// How often the ranges of what is left hold the truth
+    Estimates {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Experiments a round
+        #[arg(long, default_value_t = 1)]
+        batch: usize,
+    },
     /// A planner that keeps its state, beside one that starts anew before every query
     Fresh {
         /// Instance files, or folders of them, to play after the random families
@@ -102,7 +126,14 @@ struct Case {
     /// The number of random pairs that no pool may hold.
     bans: usize,
     budget: Option<usize>,
-    forgetful: bool,
+    player: Player,
+}
+
+#[derive(Clone, Copy)]
+enum Player {
+    Guided,
+    Forgetful,
+    Baseline,
 }
 
 struct Run {
@@ -129,7 +160,7 @@ impl Case {
             Source::File(hidden) => hidden.depth(),
         };
         let rules = Rules::new(items, depth);
-        Self { name: name.into(), source, rules, batch: 1, bans: 0, budget: None, forgetful: false }
+        Self { name: name.into(), source, rules, batch: 1, bans: 0, budget: None, player: Player::Guided }
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -180,9 +211,13 @@ impl Case {
         let forbidden = families::uniform(&mut rng, hidden.items, &vec![2; self.bans]).edges.into_iter().collect();
         let mut trial =
             Trial { budget: self.budget, ..Trial::new(Rules { forbidden, ..self.rules.clone() }, self.batch) };
-        let strategy: &mut dyn Strategy = if self.forgetful { &mut Forgetful(seed) } else { &mut Guided::new(seed) };
+
         let began = Instant::now();
-        let cost = common::play(&mut trial, strategy, &hidden, &mut rng)?;
+        let cost = match self.player {
+            Player::Guided => common::play(&mut trial, &mut Guided::new(seed), &hidden, &mut rng)?,
+            Player::Forgetful => common::play(&mut trial, &mut Forgetful(seed), &hidden, &mut rng)?,
+            Player::Baseline => baseline::play(&mut trial, &hidden, &mut rng),
+        };
         let (seconds, exact) = (began.elapsed().as_secs_f64(), common::is_exact(&trial, &hidden));
         ensure!(exact || self.rules.noise.is_some(), "the result is wrong");
         Ok(Run { cost, seconds, exact, given_up: Some(cost.experiments) == self.budget })
@@ -192,10 +227,14 @@ impl Case {
 impl Options {
     /// Run `i` of every case of a family meets the same hypergraph, so that rows can be compared.
     fn play(&self, case: &Case, usual_runs: u64) -> Result<Vec<Run>> {
+        self.repeat(usual_runs, |rng| case.play(rng)).with_context(|| case.name.clone())
+    }
+
+    fn repeat<T: Send>(&self, usual_runs: u64, play: impl Fn(ChaCha8Rng) -> Result<T> + Sync) -> Result<Vec<T>> {
         let play = |run| {
             let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
             rng.set_stream(run);
-            case.play(rng).with_context(|| format!("{}, run {run}", case.name))
+            play(rng).with_context(|| format!("run {run}"))
         };
         (0..self.runs.unwrap_or(usual_runs)).into_par_iter().map(play).collect()
     }
@@ -243,6 +282,13 @@ fn main() -> Result<()> {
         &Section::Real { ref paths, batch, depth } => {
             costs(&options, 3, instances(paths)?.into_iter().map(|case| Case { batch, ..case.with_depth(depth) }))
         }
+        Section::Baseline { paths } if paths.is_empty() => {
+            compare(&options, 10, [singles, pairs, many_pairs, triples, mixed, matching, hubs])
+        }
+        Section::Baseline { paths } => compare(&options, 3, instances(paths)?),
+        Section::Hints { paths, batch } => knowledge::hints(&options, &files(paths)?, *batch),
+        Section::OneRound => knowledge::one_round(&options),
+        Section::Estimates { paths, batch } => estimates::coverage(&options, instances(paths)?, *batch),
         Section::Fresh { paths } => {
             fresh(&options, [pairs, triples, matching, hubs].into_iter().chain(instances(paths)?))
         }
@@ -252,7 +298,7 @@ fn main() -> Result<()> {
     }
 }
 
-fn instances(paths: &[PathBuf]) -> Result<Vec<Case>> {
+fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() {
@@ -262,7 +308,14 @@ fn instances(paths: &[PathBuf]) -> Result<Vec<Case>> {
             files.push(path.clone());
         }
     }
-    files.iter().map(|file| Case::read(file).with_context(|| format!("cannot read {}", file.display()))).collect()
+    Ok(files)
+}
+
+fn instances(paths: &[PathBuf]) -> Result<Vec<Case>> {
+    files(paths)?
+        .iter()
+        .map(|file| Case::read(file).with_context(|| format!("cannot read {}", file.display())))
+        .collect()
 }
 
 fn heading(columns: &[&str]) {
@@ -306,6 +359,21 @@ fn costs(options: &Options, usual_runs: u64, cases: impl IntoIterator<Item = Cas
     Ok(())
 }
 
+fn compare(options: &Options, usual_runs: u64, cases: impl IntoIterator<Item = Case>) -> Result<()> {
+    heading(&["Case", "Baseline", "guided", "Ratio"]);
+    let mut ratios = Vec::new();
+    for case in cases.into_iter().filter(|case| options.wants(case)) {
+        let baseline = experiments(&options.play(&Case { player: Player::Baseline, ..case.clone() }, usual_runs)?);
+        // On a dense hypergraph it is cheaper still to test every set.
+        let baseline = baseline.min(bounds::exhaustive(case.rules.items, case.rules.depth));
+        let guided = experiments(&options.play(&case, usual_runs)?);
+        println!("| {} | {baseline:.0} | {guided:.0} | {:.2} |", case.name, baseline / guided);
+        ratios.push((baseline / guided).ln());
+    }
+    println!("\nThe geometric mean of the ratios is {:.2}.", (ratios.iter().sum::<f64>() / ratios.len() as f64).exp());
+    Ok(())
+}
+
 fn fresh(options: &Options, cases: impl Iterator<Item = Case>) -> Result<()> {
     heading(&[
         "Case",
@@ -318,7 +386,7 @@ fn fresh(options: &Options, cases: impl Iterator<Item = Case>) -> Result<()> {
     ]);
     for case in cases.filter(|case| options.wants(case)) {
         let kept = options.play(&case, 3)?;
-        let fresh = options.play(&case.varied("fresh", |case| case.forgetful = true), 3)?;
+        let fresh = options.play(&case.varied("fresh", |case| case.player = Player::Forgetful), 3)?;
         println!(
             "| {} | {} | {:.1} | {:.1} | {:.2} | {:.1} | {:.1} |",
             case.name,
