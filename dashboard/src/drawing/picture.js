@@ -31,7 +31,7 @@ export function Picture({ edges, version, view, onDrawn, ...handlers }) {
     const drawing = await get(`${path}/drawing`, { view, width, height });
     onDrawn({ view: drawing.view, width, height });
     return drawing;
-  }, [version, view, width, height]);
+  }, [edges, version, view, width, height]);
   const [level, setLevel] = useState(ZOOMS.indexOf(1));
   const drawing = load.data;
   const scale = ZOOMS[level] * Math.max(LEAST_FIT, Math.min(1, room.width / (drawing?.width ?? 1)));

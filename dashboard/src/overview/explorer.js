@@ -21,7 +21,8 @@ const NAMED = 3;
  *   onDrawn: (frame: import("../drawing/picture.js").Frame) => void }} props
  */
 export function Explorer({ result, frame, onDrawn }) {
-  const { items: shelf } = useSession().session.settings;
+  const { session } = useSession();
+  const shelf = session.settings.items;
   const { get, all: chosen, go, note } = useChoices();
   // `with` is either a combination, or reagents whose combinations are listed.
   const [selected, search] = [chosen("with"), get("find")];
@@ -35,18 +36,14 @@ export function Explorer({ result, frame, onDrawn }) {
   );
   const select = (/** @type {string[]} */ items) => go({ with: items });
 
-  /** @param {Hypergraph} found */
-  function drawing({ edges, complete }) {
-    if (edges.length === 0 && complete) return html`<${Empty} title="No combination to draw" />`;
-    if (edges.length === 0)
-      return html`<${Empty} title="Nothing is confirmed yet"
-        >Reacting combinations appear here as the answers prove them.<//
-      >`;
-    if (edges[0].items.length === 0)
-      return html`<${Empty} title="The blank reacts">So every mixture does. Check the assay.<//>`;
-    const shown = { edges: edges.length, version, view: get("view"), lit: narrowed?.sets ?? null };
-    return html`<${Picture} ...${shown} onSelect=${select} onDrawn=${onDrawn} />`;
-  }
+  // The drawing is asked for beside the first result, and again when a later one has other edges.
+  const first = useMemo(() => version, [Boolean(result.data)]);
+  const edges = session.progress.edges;
+  const shown = { edges, version: version === first ? "" : version, view: get("view"), lit: narrowed?.sets ?? null };
+  const drawing =
+    edges > 0 && all[0]?.items.length !== 0
+      ? html`<${Picture} ...${shown} onSelect=${select} onDrawn=${onDrawn} />`
+      : html`<${Blank} status=${session.status} edges=${edges} />`;
 
   function closeProof() {
     setLastProved(keyOf(proved?.items ?? []));
@@ -74,14 +71,22 @@ export function Explorer({ result, frame, onDrawn }) {
     onSelect=${select}
     onWiden=${() => go({ with: null, find: null })}
   />`;
+  const aside = proved ? html`<${Proof} key=${keyOf(proved.items)} edge=${proved} onClose=${closeProof} />` : list;
   return html`
-    <div class=${all.length ? "explorer" : "explorer bare"}>
-      <${Card} title="Reacting combinations" tools=${all.length > 0 && tools}
-        ><${Loaded} from=${result}>${drawing}<//><//
-      >
-      ${proved ? html`<${Proof} key=${keyOf(proved.items)} edge=${proved} onClose=${closeProof} />` : all.length > 0 && list}
+    <div class=${edges ? "explorer" : "explorer bare"}>
+      <${Card} title="Reacting combinations" tools=${edges > 0 && tools}>${drawing}<//>
+      ${edges > 0 && html`<${Loaded} from=${result}>${() => aside}<//>`}
     </div>
   `;
+}
+
+/** @param {{ status: Schemas["Status"], edges: number }} props */
+function Blank({ status, edges }) {
+  if (edges > 0) return html`<${Empty} title="The blank reacts">So every mixture does. Check the assay.<//>`;
+  if (status === "complete") return html`<${Empty} title="No combination to draw" />`;
+  return html`<${Empty} title="Nothing is confirmed yet"
+    >Reacting combinations appear here as the answers prove them.<//
+  >`;
 }
 
 /**

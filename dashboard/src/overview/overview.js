@@ -1,10 +1,11 @@
 // What a session has found, and what is left.
 
-import { url } from "../api/client.js";
+import { get, url } from "../api/client.js";
 import { useLive, useSession } from "../session/current.js";
 import { Downloads } from "../session/downloads.js";
 import { Card } from "../ui/controls.js";
 import { capital, count, number, percent, roughly, setsOf } from "../ui/format.js";
+import { useLoad } from "../ui/hooks.js";
 import { html, useState } from "../ui/preact.js";
 import { Loaded } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
@@ -30,15 +31,20 @@ const exportsOf = (frame) => [
 export function Overview() {
   /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
   const proved = useLive("/hypergraph", { outlook: false });
-  // The guesses can take as long as a plan, so nothing else waits for them.
-  /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
-  const outlook = useLive("/hypergraph", {}, OUTLOOK_REST_MS);
-  const { session } = useSession();
+  const { session, path } = useSession();
+  const [frame, setFrame] = useState(/** @type {import("../drawing/picture.js").Frame | undefined} */ (undefined));
   const mayRepeat = useRole("operator");
   const isOpen = session.status !== "complete";
+  // The guesses can take as long as a plan, so they are asked for last and nothing waits for them.
+  const isDue = isOpen && Boolean(proved.data && (frame || !proved.data.edges[0]?.items.length));
+  /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
+  const outlook = useLoad(
+    async (signal) => (isDue ? get(`${path}/hypergraph`, {}, signal) : undefined),
+    [isDue, session.version],
+    OUTLOOK_REST_MS,
+  );
   const { cleared, remaining } = (isOpen && outlook.data) || {};
   const result = proved.data && { ...proved.data, cleared, remaining };
-  const [frame, setFrame] = useState(/** @type {import("../drawing/picture.js").Frame | undefined} */ (undefined));
   return html`
     ${!isOpen && result?.complete && html`<${Verdict} result=${result} />`}
     <${Figures} result=${result} />

@@ -113,6 +113,8 @@ export function useSize() {
       setSize({ width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) }),
     );
     if (ref.current) observer.observe(ref.current);
+    // The observer first reports a frame later.
+    setSize({ width: ref.current?.clientWidth ?? 0, height: ref.current?.clientHeight ?? 0 });
     return () => observer.disconnect();
   }, []);
   return { ref, ...size };
