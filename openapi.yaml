@@ -2460,15 +2460,19 @@ components:
       required:
       - items
       - evidence
+      - checked
       properties:
         items:
           $ref: '#/components/schemas/Pool'
         evidence:
           $ref: '#/components/schemas/Citations'
+        checked:
+          type: boolean
+          description: Whether it has had all the second looks that a complete result needs.
         probability:
           type: number
           format: double
-          description: With `error_rates`, the chance that this is an edge.
+          description: Unless the answers are exact, the chance that this is an edge.
     Contradiction:
       type: object
       description: Query `yes` reacted, and query `no`, whose pool holds all of it, did not.
@@ -2614,7 +2618,7 @@ components:
       - matrix
     ErrorRates:
       type: object
-      description: How often the assay is wrong.
+      description: How often the assay is wrong. The two add up to less than 1.
       required:
       - false_positive
       - false_negative
@@ -2624,13 +2628,13 @@ components:
           format: double
           description: The chance of a yes from a pool that does not react.
           minimum: 0
-          exclusiveMaximum: 0.5
+          exclusiveMaximum: 1
         false_negative:
           type: number
           format: double
           description: The chance of a no from a pool that reacts.
           minimum: 0
-          exclusiveMaximum: 0.5
+          exclusiveMaximum: 1
       additionalProperties: false
     Estimate:
       type: object
@@ -2730,20 +2734,21 @@ components:
         error_rates:
           oneOf:
           - $ref: '#/components/schemas/ErrorRates'
+            description: Where the learning of the rates starts. Two zeros mean exact answers.
           - type: 'null'
         confidence:
           type:
           - number
           - 'null'
           format: double
-          description: With `error_rates`, the chance that the whole result is right. By default 0.99.
+          description: Unless the answers are exact, the chance that the whole result is right. By default 0.99.
           exclusiveMaximum: 1
           exclusiveMinimum: 0
         spot_checks:
           type:
           - boolean
           - 'null'
-          description: Whether to issue controls, which notice masking and a dead assay. On by default.
+          description: Whether to look for maskers, dilution and a dead assay. On by default.
         assume_monotone:
           type:
           - boolean
@@ -2801,6 +2806,12 @@ components:
             type: string
         answer:
           $ref: '#/components/schemas/Answer'
+        id:
+          type: string
+          description: |-
+            Tells a real repeat from the same experiment sent again. Without one, a result that the session has is not
+            added again, unless the request lists it more often than the session has it.
+          maxLength: 200
       additionalProperties: false
     Findings:
       type: object
@@ -2813,6 +2824,8 @@ components:
       - untested
       - maskers
       - assumes
+      - rests_on
+      - statement
       properties:
         complete:
           type: boolean
@@ -2830,12 +2843,12 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ConfirmedEdge'
-          description: The confirmed edges, smallest first. Guesses are never listed here.
+          description: 'The edges, smallest first. Each has reacted on its own: guesses are never listed here.'
         unexplained:
           type: array
           items:
             $ref: '#/components/schemas/u32'
-          description: 'The queries that answered yes and hold no listed edge: a larger edge, or a wrong answer.'
+          description: The queries that answered yes and hold no listed edge, but for those that repeats put down to chance.
         untested:
           $ref: '#/components/schemas/Untested'
         maskers:
@@ -2848,6 +2861,13 @@ components:
           items:
             $ref: '#/components/schemas/Assumption'
           description: What the proof takes for granted.
+        rests_on:
+          $ref: '#/components/schemas/Grounds'
+        statement:
+          type: array
+          items:
+            type: string
+          description: 'In plain words: what the result claims, and then what it rests on and leaves out.'
         suspects:
           type: array
           items:
@@ -2861,6 +2881,33 @@ components:
         remaining:
           $ref: '#/components/schemas/Remaining'
           description: Until it is complete, a rough estimate of what is left.
+    Grounds:
+      type: object
+      description: What a result rests on.
+      required:
+      - confidence
+      - error_rates
+      - largest_pool
+      - spot_checks
+      properties:
+        confidence:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The chance that a complete result is right. Null when the answers are taken as exact.
+        error_rates:
+          oneOf:
+          - $ref: '#/components/schemas/ErrorRates'
+            description: 'The rates at which the answers are weighed: the declared ones, or a cautious estimate from the answers.'
+          - type: 'null'
+        largest_pool:
+          type: integer
+          description: The size of the largest pool whose no counts.
+          minimum: 0
+        spot_checks:
+          type: boolean
+          description: Whether maskers and dilution are looked for.
     Health:
       type: object
       required:
@@ -3068,6 +3115,11 @@ components:
           format: double
         anchor:
           $ref: '#/components/schemas/Anchor'
+    LimitCause:
+      type: string
+      enum:
+      - dilution
+      - failures
     Listing:
       allOf:
       - $ref: '#/components/schemas/Summary'
@@ -3274,6 +3326,21 @@ components:
             enum:
             - overturned
       - type: object
+        description: The rates at which the answers are weighed from here on, and whether by the standard of the proof.
+        required:
+        - error_rates
+        - strict
+        - type
+        properties:
+          error_rates:
+            $ref: '#/components/schemas/ErrorRates'
+          strict:
+            type: boolean
+          type:
+            type: string
+            enum:
+            - weighed
+      - type: object
         required:
         - masker
         - type
@@ -3284,6 +3351,17 @@ components:
             type: string
             enum:
             - masked
+      - type: object
+        required:
+        - limit
+        - type
+        properties:
+          limit:
+            $ref: '#/components/schemas/PoolLimit'
+          type:
+            type: string
+            enum:
+            - limited
       - type: object
         required:
         - warning
@@ -3408,6 +3486,9 @@ components:
           $ref: '#/components/schemas/u32'
         no:
           $ref: '#/components/schemas/u32'
+        edge:
+          $ref: '#/components/schemas/Pool'
+          description: The one edge that it is taken to stop. Without one, it may stop any.
     Merger:
       type: object
       required:
@@ -3507,20 +3588,21 @@ components:
         error_rates:
           oneOf:
           - $ref: '#/components/schemas/ErrorRates'
+            description: Where the learning of the rates starts. Two zeros mean exact answers.
           - type: 'null'
         confidence:
           type:
           - number
           - 'null'
           format: double
-          description: With `error_rates`, the chance that the whole result is right. By default 0.99.
+          description: Unless the answers are exact, the chance that the whole result is right. By default 0.99.
           exclusiveMaximum: 1
           exclusiveMinimum: 0
         spot_checks:
           type:
           - boolean
           - 'null'
-          description: Whether to issue controls, which notice masking and a dead assay. On by default.
+          description: Whether to look for maskers, dilution and a dead assay. On by default.
         assume_monotone:
           type:
           - boolean
@@ -3614,6 +3696,9 @@ components:
           minimum: 0
         purpose:
           $ref: '#/components/schemas/Purpose'
+        planned_by:
+          $ref: '#/components/schemas/StrategyName'
+          description: Present when `guided` stood in for one of the paper's algorithms.
         items:
           $ref: '#/components/schemas/Pool'
         assignment:
@@ -3775,6 +3860,11 @@ components:
               $ref: '#/components/schemas/RankedPattern'
           cut:
             $ref: '#/components/schemas/Cuts'
+    Phase:
+      type: string
+      enum:
+      - searching
+      - checking
     Plate:
       type: object
       description: The plate that each round is laid out on.
@@ -3907,6 +3997,22 @@ components:
       items:
         type: string
       description: A set of items, by name.
+    PoolLimit:
+      type: object
+      description: A size that the search keeps its pools to.
+      required:
+      - size
+      - cause
+      - query
+      properties:
+        size:
+          type: integer
+          minimum: 0
+        cause:
+          $ref: '#/components/schemas/LimitCause'
+        query:
+          $ref: '#/components/schemas/u32'
+          description: A larger pool that shows the cause.
     Prediction:
       type: object
       required:
@@ -3995,7 +4101,7 @@ components:
           minimum: 0
         edges:
           type: integer
-          description: Confirmed edges.
+          description: Listed edges, checked or not.
           minimum: 0
         complete_up_to:
           type:
@@ -4079,6 +4185,11 @@ components:
           minimum: 0
         purpose:
           $ref: '#/components/schemas/Purpose'
+        planned_by:
+          oneOf:
+          - $ref: '#/components/schemas/StrategyName'
+            description: Present when `guided` stood in for one of the paper's algorithms.
+          - type: 'null'
         items:
           $ref: '#/components/schemas/Pool'
         assignment:
@@ -4106,7 +4217,7 @@ components:
         overturned_by:
           oneOf:
           - $ref: '#/components/schemas/u32'
-            description: The repeat that showed this answer to be wrong.
+            description: In a session of release 0.1, the repeat that showed this answer to be wrong.
           - type: 'null'
     RankedPattern:
       type: object
@@ -4551,9 +4662,11 @@ components:
       - id
       - name
       - status
+      - phase
       - progress
       - contradictions
       - maskers
+      - pool_limit
       - warnings
       properties:
         id:
@@ -4565,6 +4678,8 @@ components:
           - 'null'
         status:
           $ref: '#/components/schemas/Status'
+        phase:
+          $ref: '#/components/schemas/Phase'
         queries:
           type: array
           items:
@@ -4579,12 +4694,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Contradiction'
-          description: The first hundred pairs of answers that cannot both be right.
+          description: Where answers are declared exact, the first hundred pairs that cannot both be right.
         maskers:
           type: array
           items:
             $ref: '#/components/schemas/Masking'
           description: Items that were shown to hide a reaction.
+        pool_limit:
+          oneOf:
+          - $ref: '#/components/schemas/PoolLimit'
+            description: A limit on the size of pools that the session has found for itself.
+          - type: 'null'
         warnings:
           type: array
           items:
@@ -4860,8 +4980,9 @@ components:
       enum:
       - budget_too_small
       - max_edges_refuted
-      - answer_overturned
       - masking
+      - pool_limit
+      - larger_edges
       - more_errors_than_declared
       - round_held
     Well:

@@ -12,6 +12,8 @@ pub mod simulation;
 
 pub mod session;
 
+pub mod planner;
+
 pub mod formats;
 
 pub mod store;

@@ -106,46 +106,35 @@ pub fn warning(warning: &Warning) -> String {
 pub struct Hypergraph {
     pub complete: bool,
     pub edges: Vec<Edge>,
-    complete_up_to: Option<usize>,
     #[serde(default)]
     suspects: Vec<Edge>,
     pub unexplained: Vec<Value>,
-    untested: Untested,
-}
-
-#[derive(Deserialize)]
-struct Untested {
-    forbidden: Vec<Value>,
+    statement: Vec<String>,
 }
 
 #[derive(Deserialize)]
 pub struct Edge {
     pub items: Vec<String>,
     probability: Option<f64>,
+    pub checked: Option<bool>,
 }
 
 pub fn hypergraph(reply: &Value) -> Result<Vec<String>> {
     let hypergraph = Hypergraph::deserialize(reply)?;
     let line = |edge: &Edge| {
-        let chance = edge.probability.map(|probability| format!("  ({:.1}%)", 100.0 * probability));
-        format!("  {}{}", pool(&edge.items), chance.unwrap_or_default())
+        // Rounded down, so that a chance never reads as a certainty.
+        let chance = edge.probability.map(|chance| format!("  ({:.1}%)", (1000.0 * chance).floor().min(999.0) / 10.0));
+        let check = if edge.checked == Some(false) { "  not checked yet" } else { "" };
+        format!("  {}{}{check}", pool(&edge.items), chance.unwrap_or_default())
     };
-    let aside = if hypergraph.untested.forbidden.is_empty() { "" } else { ", forbidden mixtures aside" };
-    let standing = match (hypergraph.complete, hypergraph.complete_up_to) {
-        (true, Some(depth @ 1..)) => format!("; there are no others of up to {}{aside}", count(depth, "item")),
-        (true, _) => String::new(),
-        (false, _) => " so far; the search is not complete".into(),
-    };
+    let standing = if hypergraph.complete { "" } else { " so far" };
     let mut lines = vec![format!("{}{standing}", count(hypergraph.edges.len(), "edge"))];
     lines.extend(hypergraph.edges.iter().map(line));
     if !hypergraph.suspects.is_empty() {
         lines.push("Suspected, not confirmed".into());
         lines.extend(hypergraph.suspects.iter().map(line));
     }
-    if hypergraph.complete && !hypergraph.unexplained.is_empty() {
-        let pools = count(hypergraph.unexplained.len(), "pool");
-        lines.push(format!("{pools} answered yes without any of these: there may be larger edges, or a wrong answer"));
-    }
+    lines.extend(hypergraph.statement);
     Ok(lines)
 }
 

@@ -1,23 +1,31 @@
 //! What the answers prove. This is the only code that decides what is true.
 
-pub mod audit;
+mod assurance;
 mod coverage;
-mod exact;
 mod noise;
 mod open;
 mod proof;
+mod repeats;
 mod rules;
 mod sides;
 pub mod version_space;
+mod weighing;
 
+use std::collections::BTreeMap;
+
+pub use assurance::Assurance;
 pub use coverage::Coverage;
-pub use noise::{Bounds, Noise, Steps};
+pub use noise::{Bounds, Noise, Standard, Steps};
 pub use open::{OpenSets, Reach};
 pub use proof::{Proof, Verdict};
+pub use repeats::Repeats;
 pub use rules::Rules;
 pub use sides::Sides;
 
 use crate::lattice::{Family, ItemSet};
+
+/// So many answers at once, if they are also a quarter of all, are weighed together.
+const BULK: usize = 256;
 
 /// Counts up from 1 in a session.
 pub type QueryId = u32;
@@ -30,7 +38,7 @@ pub struct Observation {
     pub yes: bool,
 }
 
-/// A confirmed edge and the answers that prove it.
+/// A listed edge and the answers that first showed it. [`Evidence::assurance`] says how well it stands now.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub items: ItemSet,
@@ -38,8 +46,6 @@ pub struct Edge {
     pub yes: QueryId,
     /// No-pools that between them hold every subset with one item less.
     pub no: Vec<QueryId>,
-    /// Under noise, the chance that this is an edge.
-    pub probability: Option<f64>,
     /// The position in [`Evidence::answers`] of the answer that completed the proof.
     pub confirmed_at: usize,
 }
@@ -67,9 +73,9 @@ struct Side {
     positions: Vec<usize>,
 }
 
-/// Every answer that stands, and what follows from them.
+/// Every answer, and what follows from them.
 ///
-/// It only grows. To take an answer back or change the rules, build a new one.
+/// It only grows. To take an answer back or change the rules, but for the weights, build a new one.
 #[derive(Clone, Debug)]
 pub struct Evidence {
     rules: Rules,
@@ -77,50 +83,75 @@ pub struct Evidence {
     arrivals: Vec<(QueryId, bool, u32)>,
     yes: Side,
     no: Side,
+    tallies: repeats::Tallies,
+    bounds: Bounds,
+    /// The first yes of each pool whose own tests show that it reacts.
+    reacting: ItemSet,
     edges: Vec<Edge>,
-    /// The bans, then the confirmed edges.
+    /// The bans, then the edges.
     barriers: Family,
-    /// Members of `yes` that hold no confirmed edge.
+    /// The members of `yes` that hold no edge, as a list and as a set.
     unexplained: Vec<u32>,
-    contradictions: Vec<Contradiction>,
-    weighing: Option<noise::Weighing>,
+    telling_yes: ItemSet,
+    /// The members of `no` that are small enough to count, and those of them in which no edge should have shown.
+    within_reach: ItemSet,
+    telling_no: ItemSet,
+    /// With exact answers, the first no around each yes that has one.
+    clashes: BTreeMap<u32, u32>,
+    /// Rises whenever a set that was settled may be open again.
+    reopenings: usize,
 }
 
 impl Evidence {
     pub fn new(rules: Rules) -> Self {
         let mut evidence = Self {
-            barriers: rules.forbidden.clone(),
-            rules,
             arrivals: Vec::new(),
             yes: Side::default(),
             no: Side::default(),
+            tallies: Default::default(),
+            bounds: Bounds::new(Noise::NONE, 0.0),
+            reacting: ItemSet::new(),
             edges: Vec::new(),
+            barriers: rules.forbidden.clone(),
             unexplained: Vec::new(),
-            contradictions: Vec::new(),
-            weighing: None,
+            telling_yes: ItemSet::new(),
+            within_reach: ItemSet::new(),
+            telling_no: ItemSet::new(),
+            clashes: BTreeMap::new(),
+            reopenings: 0,
+            rules,
         };
-        evidence.record([]);
+        evidence.bounds = evidence.bounds_at(evidence.rules.standard);
         evidence
     }
 
-    /// Adds answers. Under noise each call weighs all answers again, so pass many at once.
     pub fn record(&mut self, observations: impl IntoIterator<Item = Observation>) {
-        let mut doubted = false;
+        let observations: Vec<_> = observations.into_iter().collect();
+        let is_bulk = observations.len() >= BULK.max(self.len() / 4);
         for Observation { query, pool, yes } in observations {
             let side = if yes { &mut self.yes } else { &mut self.no };
             let member = side.pools.len() as u32;
             side.pools.push(pool);
             side.positions.push(self.arrivals.len());
             self.arrivals.push((query, yes, member));
-            if self.rules.noise.is_none() {
-                doubted |= self.deduce(yes, member);
+            let (before, after) = self.count_newest();
+            if !is_bulk {
+                self.weigh_newest(before, after);
             }
         }
-        if let Some(noise) = self.rules.noise {
-            self.weigh(noise);
-        } else if doubted {
-            self.confirm_afresh();
+        if is_bulk {
+            self.weigh_afresh();
         }
+    }
+
+    /// Reads the same answers with other weights. False if they are those that it had.
+    pub fn reweigh(&mut self, noise: Option<Noise>, standard: Standard) -> bool {
+        let differs = (noise, standard) != (self.rules.noise, self.rules.standard);
+        if differs {
+            (self.rules.noise, self.rules.standard) = (noise, standard);
+            self.weigh_afresh();
+        }
+        differs
     }
 
     pub fn rules(&self) -> &Rules {
@@ -147,6 +178,14 @@ impl Evidence {
         (0..self.len()).map(|position| self.answer(position))
     }
 
+    /// The answers whose pools hold `set`: the yeses, then the nos.
+    pub fn around(&self, set: &ItemSet) -> impl Iterator<Item = Answer<'_>> + use<'_> {
+        let positions =
+            |side: &Side| side.pools.supersets(set).iter().map(|member| side.positions[member as usize]).collect();
+        let positions: [Vec<usize>; 2] = [positions(&self.yes), positions(&self.no)];
+        positions.into_iter().flatten().map(|position| self.answer(position))
+    }
+
     pub fn yes_pools(&self) -> &Family {
         &self.yes.pools
     }
@@ -165,43 +204,48 @@ impl Evidence {
         self.arrivals[self.no.positions[member as usize]].0
     }
 
-    /// The confirmed edges, in the order of their confirmation.
+    /// The edges, in the order in which they were listed.
     pub fn edges(&self) -> &[Edge] {
         &self.edges
     }
 
-    /// The bans and the confirmed edges: no open set holds one.
+    /// The bans and the edges: no open set holds one.
     pub fn barriers(&self) -> &Family {
         &self.barriers
     }
 
-    /// The yes-pools that hold no confirmed edge.
+    /// The yes-pools that hold no edge.
     pub fn unexplained(&self) -> impl DoubleEndedIterator<Item = Answer<'_>> + ExactSizeIterator {
         self.unexplained.iter().map(|&member| self.answer(self.yes.positions[member as usize]))
     }
 
-    /// Each answer that clashes with an earlier one, paired with the nearest such. None under noise.
-    pub fn contradictions(&self) -> &[Contradiction] {
-        &self.contradictions
+    /// The no-pools in which an edge should have shown.
+    pub fn surprises(&self) -> impl Iterator<Item = &ItemSet> {
+        let members: Vec<u32> = self.within_reach.difference(&self.telling_no).iter().collect();
+        members.into_iter().map(|member| self.no.pools.get(member))
+    }
+
+    /// With exact answers, each yes that lies in a no-pool, unless a known masker accounts for that.
+    pub fn contradictions(&self) -> impl Iterator<Item = Contradiction> {
+        let stands = |&(&yes, &no): &(&u32, &u32)| !self.rules.stops(self.yes.pools.get(yes), self.no.pools.get(no));
+        let clashes = self.clashes.iter().filter(stands);
+        clashes.map(|(&yes, &no)| Contradiction { yes: self.yes_query(yes), no: self.no_query(no) })
     }
 
     /// Under noise, the log-likelihood ratios that settle a set.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.weighing.as_ref().map(|weighing| weighing.bounds)
+        self.rules.noise.map(|_| self.bounds)
     }
 
     /// The members of [`Self::no_pools`] that speak against `set`.
     pub fn against(&self, set: &ItemSet) -> ItemSet {
-        let mut members = self.against_any(set);
-        if let Some(weighing) = &self.weighing {
-            members.intersect_with(&weighing.telling_no);
-        }
-        members
+        self.nos_around(set, &self.telling_no)
     }
 
-    /// The no-pools around `set` that keep its maskers, whether or not they hold a reacting pool.
-    fn against_any(&self, set: &ItemSet) -> ItemSet {
-        let members = self.no.pools.supersets(set);
+    /// Those of the no-pools `among` that hold `set`, and no masker that it lacks.
+    fn nos_around(&self, set: &ItemSet, among: &ItemSet) -> ItemSet {
+        let mut members = self.no.pools.supersets(set);
+        members.intersect_with(among);
         if self.rules.maskers.is_empty() {
             return members;
         }
@@ -209,50 +253,43 @@ impl Evidence {
         members.iter().filter(|&member| self.no.pools.get(member).is_disjoint(&others)).collect()
     }
 
-    /// Whether the answers show that `set` does not react.
-    pub fn is_cleared(&self, set: &ItemSet) -> bool {
-        match &self.weighing {
-            Some(weighing) => self.against(set).len() >= weighing.bounds.nos_to_clear(self.support(weighing, set)),
-            None => !self.against(set).is_empty(),
-        }
+    /// The number of yes-pools that speak for `set`.
+    pub fn support(&self, set: &ItemSet) -> usize {
+        self.yes.pools.supersets(set).common(&self.telling_yes)
     }
 
-    /// Whether `set` is sought, holds no confirmed edge and no ban, and is not cleared.
+    /// The size of the largest pool whose no counts.
+    pub fn largest_no(&self) -> usize {
+        self.telling_no.iter().map(|member| self.no.pools.get(member).len()).max().unwrap_or(0)
+    }
+
+    /// Whether the answers show that `set` does not react.
+    pub fn is_cleared(&self, set: &ItemSet) -> bool {
+        let nos = self.against(set).len();
+        let enough = |yeses| nos >= self.bounds.nos_to_clear(yeses);
+        nos > 0 && (enough(self.unexplained.len()) || enough(self.support(set)))
+    }
+
+    /// Whether `set` is sought, holds no edge and no ban, and is not cleared.
     pub fn is_open(&self, set: &ItemSet) -> bool {
         self.rules.sides.seeks(set) && !self.is_cleared(set) && !self.barriers.has_subset_of(set)
     }
 
-    /// The answer that `pool` must give, with the queries that imply it.
+    /// The answer that `pool` should give, with the queries that imply it.
     pub fn implied(&self, pool: &ItemSet) -> Option<(bool, Vec<QueryId>)> {
-        let maskers = pool.intersection(&self.rules.maskers);
-        let carries_over = |&member: &u32| maskers.is_subset(self.yes.pools.get(member));
-        let reacting = match &self.weighing {
-            Some(weighing) => {
-                weighing.reacting.iter().copied().find(|&member| self.yes.pools.get(member).is_subset(pool))
-            }
-            None => {
-                self.yes.pools.subsets(pool).filter(carries_over).min_by_key(|&member| self.yes.pools.get(member).len())
-            }
+        let shows = |reacting: &ItemSet| {
+            self.rules.carries_over(reacting, pool)
+                && !self.rules.stops(reacting, pool)
+                && (pool.len() <= self.rules.reach || reacting == pool)
         };
-        match (reacting, self.is_cleared(pool)) {
+        let reacting = self.reacting.iter().filter(|&member| shows(self.yes.pools.get(member)));
+        match (reacting.min_by_key(|&member| self.yes.pools.get(member).len()), self.is_cleared(pool)) {
             (Some(member), false) => Some((true, vec![self.yes_query(member)])),
             (None, true) => {
-                let cited = if self.weighing.is_some() { usize::MAX } else { 1 };
-                Some((false, self.against(pool).iter().take(cited).map(|member| self.no_query(member)).collect()))
+                let enough = self.bounds.nos_to_clear(self.support(pool));
+                Some((false, self.against(pool).iter().take(enough).map(|member| self.no_query(member)).collect()))
             }
             _ => None,
         }
-    }
-
-    fn list(&mut self, edge: Edge) {
-        self.unexplained.retain(|&member| !edge.items.is_subset(self.yes.pools.get(member)));
-        self.barriers.push(edge.items.clone());
-        self.edges.push(edge);
-    }
-
-    fn unlist_all(&mut self) {
-        self.edges.clear();
-        self.barriers = self.rules.forbidden.clone();
-        self.unexplained = (0..self.yes.pools.len() as u32).collect();
     }
 }

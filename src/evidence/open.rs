@@ -69,6 +69,13 @@ impl<'a> OpenSets<'a> {
         Self { space: Escapes { cut_by_depth: rules.maskers.len() > depth, ..space }, queue }
     }
 
+    /// Only those inside `pool`.
+    pub fn within(mut self, pool: &ItemSet) -> Self {
+        self.queue.retain(|node| node.chosen.is_subset(pool));
+        self.queue.iter_mut().for_each(|node| node.allowed.intersect_with(pool));
+        self
+    }
+
     /// The next open set, or `None` when there is no other.
     pub fn next(&mut self, work: &mut Work) -> Result<Option<ItemSet>, Stopped> {
         search::next(&mut self.space, &mut self.queue, work)
@@ -88,9 +95,10 @@ impl Escapes<'_> {
 
     fn root(&self, chosen: ItemSet, allowed: ItemSet) -> Node {
         let allowed = chosen.iter().fold(allowed, |allowed, item| self.beside(item, &allowed));
-        let yes = match &self.evidence.weighing {
-            Some(weighing) => self.evidence.yes_pools().supersets(&chosen).intersection(&weighing.telling_yes),
-            None => ItemSet::new(),
+        let yes = if self.evidence.bounds.can_reopen() {
+            self.evidence.yes_pools().supersets(&chosen).intersection(&self.evidence.telling_yes)
+        } else {
+            ItemSet::new()
         };
         Node {
             no: self.evidence.against(&chosen),
@@ -105,7 +113,7 @@ impl Escapes<'_> {
 
     /// Whether a set in `node`'s yes-pools is cleared by lying in `no` no-pools.
     fn cleared_by(&self, node: &Node, no: usize) -> bool {
-        no >= self.evidence.bounds().map_or(1, |bounds| bounds.nos_to_clear(node.yes.len()))
+        no >= self.evidence.bounds.nos_to_clear(node.yes.len())
     }
 
     fn child(&self, node: &Node, item: Item, work: &mut Work) -> Option<Node> {

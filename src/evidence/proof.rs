@@ -17,8 +17,8 @@ pub struct Proof {
     /// No set with fewer items than this is open.
     level: usize,
     witnesses: Vec<ItemSet>,
-    /// The number of edges and of contradictions that the level was shown with.
-    shown_with: (usize, usize),
+    /// The evidence's count of reopenings when the level was shown.
+    shown_with: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,16 +33,10 @@ impl Proof {
     /// Brings the proof up to date. When `work` runs out, what was shown so far stands.
     pub fn advance(&mut self, evidence: &Evidence, work: &mut Work) -> Result<Verdict, Stopped> {
         let depth = evidence.rules().depth;
-        let clashes = evidence.contradictions().len();
-        // A contradiction can unlist an edge, and under noise any answer can reopen a set.
-        let may_reopen = evidence.rules().noise.is_some()
-            || evidence.edges().len() < self.shown_with.0
-            || clashes != self.shown_with.1;
-        self.shown_with = (evidence.edges().len(), clashes);
         while self.witnesses.last().is_some_and(|set| !evidence.is_open(set)) {
             self.witnesses.pop();
         }
-        if may_reopen {
+        if std::mem::replace(&mut self.shown_with, evidence.reopenings) != evidence.reopenings {
             self.level = 0;
         }
         while self.level <= depth {

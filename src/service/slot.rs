@@ -9,7 +9,8 @@ use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::{Author, Error, Record};
-use crate::session::{Corrupt, Entry, Planner, Session};
+use crate::planner::Planner;
+use crate::session::{Corrupt, Entry, Session};
 use crate::store::EntryRow;
 
 /// A session's one place in this process.

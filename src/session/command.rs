@@ -8,7 +8,6 @@ use utoipa::ToSchema;
 
 use super::entry::File;
 use super::items::check_text;
-use super::request::observe;
 use super::settings::MAX_BATCH;
 use super::{
     Answer, Budget, Entry, Experiment, Patch, Purpose, Query, Reading, Refusal, Session, Status, Well, require,
@@ -91,7 +90,7 @@ impl Session {
                 let Sorted { new, differing } = self.sort(vec![Reading { query, answer, raw: None }])?;
                 Ok(self.with_corrections(new, differing, reason))
             }
-            Command::Observe(experiments) => Ok(observe(&self.items, &experiments)?.into_iter().collect()),
+            Command::Observe(experiments) => self.observe(experiments),
             Command::Patch(patch) => self.patch(*patch),
             Command::Withdraw { round, reason } => {
                 check_reason(&reason)?;
@@ -99,7 +98,7 @@ impl Session {
                 let reason = reason.unwrap_or_else(|| "the round was withdrawn".into());
                 Ok(self.withdrawal(|query| query.round == Some(round), &reason).into_iter().collect())
             }
-            Command::Claim(claim) => self.claim(claim, now),
+            Command::Claim(claim) => self.lease(claim, now),
             Command::Upload(upload) => self.upload(upload),
             Command::Cancel => match self.status() {
                 Status::Cancelled => Ok(Vec::new()),
@@ -148,13 +147,15 @@ impl Session {
         let mut entries = Vec::from_iter((!new.is_empty()).then_some(Entry::Answered { readings: new }));
         if !differing.is_empty() {
             entries.push(Entry::Corrected { readings: differing, reason });
-            // The correction may have settled what they were to settle. If not, they are issued again.
-            entries.extend(self.withdrawal(|query| query.purpose == Purpose::Retest, "an answer was corrected"));
+            // The correction may have settled what they were to settle. A round with searches is run anyway.
+            if self.pending().all(|query| query.purpose != Purpose::Search) && !self.checking {
+                entries.extend(self.withdrawal(|query| query.purpose == Purpose::Retest, "an answer was corrected"));
+            }
         }
         entries
     }
 
-    fn withdrawal(&self, is_given_up: impl Fn(&Query) -> bool, reason: &str) -> Option<Entry> {
+    pub(super) fn withdrawal(&self, mut is_given_up: impl FnMut(&Query) -> bool, reason: &str) -> Option<Entry> {
         let queries: Vec<_> = self.pending().filter(|query| is_given_up(query)).map(|query| query.id).collect();
         (!queries.is_empty()).then(|| Entry::Withdrawn { queries, reason: reason.to_owned() })
     }
@@ -191,7 +192,7 @@ impl Session {
         self.pending().filter(|query| rules.allows(&query.pool)).nth(left).map(|query| query.id)
     }
 
-    fn claim(&self, Claim { station, count, lease_seconds }: Claim, now: Timestamp) -> Result<Vec<Entry>, Refusal> {
+    fn lease(&self, Claim { station, count, lease_seconds }: Claim, now: Timestamp) -> Result<Vec<Entry>, Refusal> {
         require(!station.trim().is_empty(), || "station: must not be empty".into())?;
         check_text(&"station", &station, MAX_STATION)?;
         let (count, seconds) = (count.unwrap_or(1), lease_seconds.unwrap_or(DEFAULT_LEASE_SECONDS));

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+use std::ops::Not;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -11,8 +12,9 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::{Answer, ItemList, Layout, MAX_ITEMS, Purpose, Reading, Settings, Well};
-use crate::evidence::{Edge, QueryId};
+use super::conclusion::Conclusion;
+use super::{Answer, ItemList, Layout, MAX_ITEMS, Masker, PoolLimit, Purpose, Reading, Settings, Weights, Well};
+use crate::evidence::QueryId;
 use crate::lattice::{Item, ItemSet};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,15 +31,12 @@ pub enum Entry {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
     },
-    /// A round. With no pools, nothing was worth asking beside the pending queries.
-    Issued {
-        pools: Vec<(Purpose, ItemSet)>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        layout: Option<Layout>,
-        complete_up_to: Option<usize>,
-    },
+    Issued(Issued),
     Observed {
         pools: Vec<(Answer, ItemSet)>,
+        /// One for each pool, or none at all.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        ids: Vec<Option<String>>,
     },
     Answered {
         readings: Vec<Reading>,
@@ -60,20 +59,36 @@ pub enum Entry {
         count: usize,
         until: Timestamp,
     },
-    /// A repeat disagreed with an answer, and the other evidence sides with the repeat.
+    /// Written only by format 1: a repeat disagreed with an answer, and the other evidence sided with the repeat.
     Overturned {
         query: QueryId,
         by: QueryId,
     },
+    Weighed(Weights),
     Masked(Masker),
+    Limited(PoolLimit),
+    /// Written only by format 1.
     Warned(Warning),
     Blocked {
         block: Block,
         complete_up_to: Option<usize>,
     },
-    /// The result is written down, so that no later release can change it.
     Completed(Arc<Conclusion>),
     Cancelled,
+}
+
+/// A round. With no pools, nothing was worth asking beside the pending queries.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Issued {
+    pub pools: Vec<(Purpose, ItemSet)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
+    pub complete_up_to: Option<usize>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub checking: bool,
+    /// Whether `guided` chose the searches in place of one of the paper's algorithms.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub stand_in: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -99,14 +114,6 @@ pub struct File {
     pub forced: Option<String>,
 }
 
-/// Query `yes` reacted, and query `no`, which adds only `item` to it, did not.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Masker {
-    pub item: Item,
-    pub yes: QueryId,
-    pub no: QueryId,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Warning {
     pub code: WarningCode,
@@ -118,8 +125,9 @@ pub struct Warning {
 pub enum WarningCode {
     BudgetTooSmall,
     MaxEdgesRefuted,
-    AnswerOverturned,
     Masking,
+    PoolLimit,
+    LargerEdges,
     MoreErrorsThanDeclared,
     RoundHeld,
 }
@@ -144,14 +152,6 @@ pub enum BlockReason {
     Strategy,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Conclusion {
-    pub basis: Basis,
-    pub complete_up_to: Option<usize>,
-    pub edges: Vec<ProvedEdge>,
-    pub unexplained: Vec<QueryId>,
-}
-
 /// Why a session is complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -160,21 +160,6 @@ pub enum Basis {
     NoOpenSet,
     /// As many edges are confirmed as were promised.
     MaxEdges,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ProvedEdge(#[serde(with = "StoredEdge")] pub Edge);
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Edge")]
-struct StoredEdge {
-    items: ItemSet,
-    yes: QueryId,
-    no: Vec<QueryId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    probability: Option<f64>,
-    confirmed_at: usize,
 }
 
 const DIGITS_PER_WORD: usize = 16;

@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::command::Lease;
 use super::{
-    Answer, Entry, Halt, Items, Layout, Purpose, Query, Reading, Refusal, Round, Session, Settings, Well, require,
+    Answer, Entry, Halt, Issued, Items, Layout, LimitCause, Purpose, Query, Reading, Refusal, Round, Session, Settings,
+    Weights, Well, require,
 };
 use crate::evidence::QueryId;
 use crate::lattice::ItemSet;
@@ -46,7 +47,9 @@ impl Session {
             tally: Default::default(),
             failures: Vec::new(),
             overturned: Default::default(),
-            maskers: Vec::new(),
+            experiment_ids: Default::default(),
+            assay: Default::default(),
+            checking: false,
             files: Default::default(),
             leases: Default::default(),
             waiting: Vec::new(),
@@ -77,13 +80,13 @@ impl Session {
         match entry {
             Entry::Created { .. } => Err(Refusal::Invalid("a session is created only once".into())),
             Entry::Changed { settings, .. } => settings.check_ranges(&self.items),
-            Entry::Issued { pools, layout, .. } => {
+            Entry::Issued(Issued { pools, layout, .. }) => {
                 layout.iter().filter_map(|layout| layout.positive.as_ref()).try_for_each(pool)?;
                 let fits = layout.as_ref().is_none_or(|layout| layout.holds(pools.len()));
                 require(fits, || "the round does not fit its plate".into())?;
                 pools.iter().try_for_each(|(_, issued)| pool(issued))
             }
-            Entry::Observed { pools } => pools.iter().try_for_each(|(_, observed)| pool(observed)),
+            Entry::Observed { pools, .. } => pools.iter().try_for_each(|(_, observed)| pool(observed)),
             Entry::Answered { readings } | Entry::Corrected { readings, .. } => {
                 readings.iter().try_for_each(|reading| query(&reading.query))
             }
@@ -92,10 +95,13 @@ impl Session {
             Entry::Overturned { query: old, by } => query(old).and(query(by)),
             Entry::Masked(masker) => {
                 require((masker.item as usize) < self.items.len(), || "unknown item".into())?;
+                masker.edge.iter().try_for_each(pool)?;
                 query(&masker.yes).and(query(&masker.no))
             }
+            Entry::Weighed(weights) => weights.error_rates.check(),
+            Entry::Limited(limit) => query(&limit.query),
             Entry::Blocked { block, .. } => block.untestable.iter().try_for_each(pool),
-            Entry::Completed(conclusion) => conclusion.edges.iter().try_for_each(|edge| pool(&edge.0.items)),
+            Entry::Completed(conclusion) => conclusion.edges.iter().try_for_each(|edge| pool(&edge.items)),
             Entry::Warned(_) | Entry::Cancelled => Ok(()),
         }
     }
@@ -104,11 +110,10 @@ impl Session {
         match entry {
             Entry::Created { .. } => {}
             Entry::Changed { settings, .. } => self.change(settings)?,
-            Entry::Issued { pools, layout, complete_up_to } => {
-                self.issue(pools, layout.as_ref());
-                self.complete_up_to = *complete_up_to;
-            }
-            Entry::Observed { pools } => {
+            Entry::Issued(round) => self.issue(round),
+            Entry::Observed { pools, ids } => {
+                let numbered = (self.next_query()..).zip(ids).take(pools.len());
+                self.experiment_ids.extend(numbered.filter_map(|(query, id)| Some((query, id.clone()?))));
                 let read = |(answer, pool): &(Answer, ItemSet)| Reading {
                     query: self.add_query(None, Purpose::Observation, pool, None),
                     answer: *answer,
@@ -134,14 +139,15 @@ impl Session {
                     self.waiting.push((lease, *count));
                 }
             }
-            Entry::Overturned { query, by } => {
-                self.overturned.insert(*query, *by);
+            Entry::Overturned { query, by } => drop(self.overturned.insert(*query, *by)),
+            Entry::Weighed(weights) => self.reweigh(*weights),
+            Entry::Masked(masker) => {
+                self.assay.add_masker(masker);
                 self.reread();
             }
-            Entry::Masked(masker) => {
-                self.maskers.retain(|known| known.item != masker.item);
-                self.maskers.push(*masker);
-                self.tally.controls_at_masker = self.tally.controls;
+            Entry::Limited(limit) => {
+                self.assay.add_limit(*limit);
+                self.assay.weights = Some(Weights { strict: false, ..self.assay.weights(&self.settings) });
                 self.reread();
             }
             Entry::Warned(warning) => {
@@ -162,11 +168,12 @@ impl Session {
     }
 
     fn change(&mut self, settings: &Settings) -> Result<(), Refusal> {
-        let distrusted = self.distrusted();
+        let distrusted = self.assay.distrusted(self.items.len(), &self.settings);
         let old_rules = std::mem::replace(&mut self.rules, settings.rules(&self.items)?);
         let old = std::mem::replace(&mut self.settings, settings.clone());
         let reopens_no_set = old_rules.noise == self.rules.noise
-            && distrusted == self.distrusted()
+            && distrusted == self.assay.distrusted(self.items.len(), settings)
+            && old_rules.sides == self.rules.sides
             && settings.forbidden.starts_with(&old.forbidden);
         let depth = settings.max_edge_size.of(self.items.len());
         let still_shown = self.complete_up_to.filter(|_| reopens_no_set).map(|shown| shown.min(depth));
@@ -176,12 +183,18 @@ impl Session {
                 layout.positive.take_if(|pool| !self.rules.allows(pool));
             }
         }
-        if self.is_blocked_by_failures() {
+        // Their cause may have been put right.
+        if self.is_blocked_by_failures() || old.max_pool_size != settings.max_pool_size {
             self.failures.clear();
+            self.assay.limits.retain(|limit| limit.cause != LimitCause::Failures);
             self.reread();
+        }
+        if old.first_weights() != settings.first_weights() {
+            self.assay.weights = Some(self.assay.weights(&old));
         }
         if !old.asks_the_same_as(settings) {
             self.noted.clear();
+            self.assay.weights = None;
             self.reread();
         } else if old.budget != settings.budget || matches!(self.halt, Some(Halt::Blocked(_))) {
             self.resume();
@@ -190,21 +203,34 @@ impl Session {
         Ok(())
     }
 
-    fn issue(&mut self, pools: &[(Purpose, ItemSet)], layout: Option<&Layout>) {
+    fn reweigh(&mut self, weights: Weights) {
+        let was_exact = self.assay.weights(&self.settings).error_rates.are_zero();
+        self.assay.weights = Some(weights);
+        self.noted.clear();
+        let (noise, standard) = weights.at(self.settings.confidence);
+        if was_exact != noise.is_none() {
+            self.reread();
+        } else if let Some(evidence) = self.evidence.get_mut() {
+            Arc::make_mut(evidence).reweigh(noise, standard);
+        }
+        self.resume();
+    }
+
+    fn issue(&mut self, &Issued { ref pools, ref layout, complete_up_to, checking, stand_in }: &Issued) {
+        (self.complete_up_to, self.checking) = (complete_up_to, checking);
         self.saturated = pools.is_empty();
         if pools.is_empty() {
             self.waiting.clear();
             return;
         }
         let (number, first) = (self.rounds.len() as u32 + 1, self.next_query());
-        let mut wells = layout.into_iter().flat_map(Layout::free_wells);
+        let mut wells = layout.iter().flat_map(Layout::free_wells);
         for (purpose, pool) in pools {
             let id = self.add_query(Some(number), *purpose, pool, wells.next());
             self.pending.insert(id);
-            self.tally.controls += usize::from(*purpose == Purpose::Control);
         }
         let queries = first..self.next_query();
-        self.rounds.push(Round { number, queries, layout: layout.cloned(), held: None, answered: 0 });
+        self.rounds.push(Round { number, queries, layout: layout.clone(), held: None, stand_in, answered: 0 });
     }
 
     pub(super) fn next_query(&self) -> QueryId {
@@ -234,7 +260,7 @@ impl Session {
             self.record_one(reading);
         }
         if let Some(mut evidence) = self.evidence.take() {
-            let news = readings.iter().filter_map(|reading| self.observation(self.known(reading.query)));
+            let news = readings.iter().filter_map(|reading| self.known(reading.query).observation());
             Arc::make_mut(&mut evidence).record(news);
             self.evidence = evidence.into();
         }
@@ -256,12 +282,18 @@ impl Session {
                     round.answered += 1;
                 }
             }
-            Some(Answer::Failed) => self.tally.failed -= 1,
+            Some(Answer::Failed) => {
+                self.tally.failed -= 1;
+                if self.assay.forget(id) {
+                    self.reread();
+                }
+            }
             Some(_) => {
                 query.corrected = true;
                 self.overturned.retain(|&old, &mut by| old != id && by != id);
-                self.maskers.retain(|masker| masker.yes != id && masker.no != id);
+                self.assay.forget(id);
                 self.noted.clear();
+                self.assay.weights = None;
                 self.reread();
             }
         }
@@ -274,9 +306,7 @@ impl Session {
     fn withdraw(&mut self, queries: &[QueryId]) {
         for id in queries.iter().filter(|id| self.pending.remove(id)) {
             self.leases.remove(id);
-            let query = &mut self.queries[*id as usize - 1];
-            query.withdrawn = true;
-            self.tally.controls -= usize::from(query.purpose == Purpose::Control);
+            self.queries[*id as usize - 1].withdrawn = true;
         }
         self.saturated = false;
     }
@@ -287,6 +317,7 @@ impl Session {
         self.outlook = Default::default();
         self.epoch = self.version + 1;
         self.complete_up_to = None;
+        self.checking = false;
         self.resume();
     }
 

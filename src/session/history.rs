@@ -1,5 +1,6 @@
 //! What has happened in a session, as its users read it.
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -7,7 +8,8 @@ use utoipa::ToSchema;
 use super::entry::{Basis, File};
 use super::state::Masking;
 use super::{
-    Answer, BlockReason, Entry, Named, PlateSize, Purpose, Query, Reading, Round, Session, Settings, Warning, Well,
+    Answer, BlockReason, Entry, ErrorRates, Named, PlateSize, PoolLimit, Purpose, Query, Reading, Round, Session,
+    Settings, StrategyName, Warning, Weights, Well,
 };
 use crate::evidence::QueryId;
 
@@ -19,6 +21,9 @@ pub struct QueryRecord {
     #[schema(required)]
     pub round: Option<u32>,
     pub purpose: Purpose,
+    /// Present when `guided` stood in for one of the paper's algorithms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planned_by: Option<StrategyName>,
     pub items: Named,
     pub assignment: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,7 +38,7 @@ pub struct QueryRecord {
     pub withdrawn: bool,
     /// The answer replaces an earlier one, which the log still holds.
     pub corrected: bool,
-    /// The repeat that showed this answer to be wrong.
+    /// In a session of release 0.1, the repeat that showed this answer to be wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overturned_by: Option<QueryId>,
 }
@@ -117,8 +122,16 @@ pub enum Event {
         query: QueryId,
         by: QueryId,
     },
+    /// The rates at which the answers are weighed from here on, and whether by the standard of the proof.
+    Weighed {
+        error_rates: ErrorRates,
+        strict: bool,
+    },
     Masked {
         masker: Masking,
+    },
+    Limited {
+        limit: PoolLimit,
     },
     Warned {
         warning: Warning,
@@ -141,6 +154,7 @@ impl Session {
             id: query.id,
             round: query.round,
             purpose: query.purpose,
+            planned_by: self.stand_in(query),
             assignment: items.assignment(),
             items,
             well: query.well,
@@ -148,7 +162,7 @@ impl Session {
             raw: query.raw.clone(),
             withdrawn: query.withdrawn,
             corrected: query.corrected,
-            overturned_by: self.overturned.get(&query.id).copied().filter(|_| self.rules.noise.is_none()),
+            overturned_by: self.overturned.get(&query.id).copied(),
         }
     }
 
@@ -170,7 +184,8 @@ impl Session {
     }
 
     pub fn curve(&self) -> Curve {
-        let confirmed_after = self.confirmed().iter().map(|edge| edge.confirmed_at.saturating_add(1)).collect();
+        let confirmed_after =
+            self.confirmed().iter().map(|edge| edge.confirmed_at.saturating_add(1)).sorted().collect();
         Curve { answers: self.evidence().len(), confirmed_after }
     }
 
@@ -183,11 +198,11 @@ impl Session {
         match entry {
             Entry::Created { settings, .. } => Event::Created { settings },
             Entry::Changed { settings, reason } => Event::Changed { settings, reason },
-            Entry::Issued { .. } => Event::Issued {
+            Entry::Issued(_) => Event::Issued {
                 round: added().next().and_then(|query| query.round),
                 queries: added().map(|query| query.id).collect(),
             },
-            Entry::Observed { pools } => {
+            Entry::Observed { pools, .. } => {
                 let read = |(query, (answer, _)): (&Query, _)| Reading { query: query.id, answer, raw: None };
                 Event::Observed { answers: added().zip(pools).map(read).collect() }
             }
@@ -197,6 +212,8 @@ impl Session {
             Entry::Withdrawn { queries, reason } => Event::Withdrawn { queries, reason },
             Entry::Claimed { station, queries, until, .. } => Event::Claimed { station, queries, until },
             Entry::Overturned { query, by } => Event::Overturned { query, by },
+            Entry::Weighed(Weights { error_rates, strict }) => Event::Weighed { error_rates, strict },
+            Entry::Limited(limit) => Event::Limited { limit },
             Entry::Masked(masker) => Event::Masked { masker: self.masking(&masker) },
             Entry::Warned(warning) => Event::Warned { warning },
             Entry::Blocked { block, .. } => Event::Blocked { reason: block.reason, detail: block.detail },

@@ -1,10 +1,13 @@
 //! A new session from the answers of several.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
-use super::entry::Masker;
+use super::observations::{self, Counted, Run};
 use super::request::seed_from;
-use super::{Depth, Entry, ItemList, Items, Reagent, Refusal, Session, Settings, StrategyName};
+use super::{
+    Depth, Entry, ItemList, Items, Masker, PoolLimit, Query, Reagent, Refusal, Session, Settings, StrategyName,
+};
 use crate::lattice::{Item, ItemSet};
 
 /// The log of a new session that knows what all of `sources` know. Items are matched by name.
@@ -41,24 +44,46 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
     };
     settings.check(&items)?;
 
-    let mut entries = vec![Entry::Created { items: list, seed: seed_from(random), settings: settings.into() }];
-    let mut copied = 0;
-    for source in sources {
-        let places = source.items.names().iter().map(|name| items.find("sessions", name));
-        let places: Vec<Item> = places.collect::<Result<_, _>>()?;
-        let mut answers: Vec<_> = source.evidence().answers().collect();
-        answers.sort_by_key(|answer| answer.query);
-        let renamed = |pool: &ItemSet| pool.iter().map(|item| places[item as usize]).collect();
-        let pools = answers.iter().map(|answer| (answer.yes.into(), renamed(answer.pool))).collect();
-        entries.push(Entry::Observed { pools });
-        let new_id = |old| (copied + 1 + answers.partition_point(|answer| answer.query < old)) as u32;
-        entries.extend(source.maskers.iter().map(|masker| {
-            let item = places[masker.item as usize];
-            Entry::Masked(Masker { item, yes: new_id(masker.yes), no: new_id(masker.no) })
+    let created = Entry::Created { items: list, seed: seed_from(random), settings: settings.into() };
+    Ok(std::iter::once(created).chain(merged_answers(sources, &items)?).collect())
+}
+
+/// The experiments of all sources, each once, and what the sources found out from them.
+fn merged_answers(sources: &[&Session], items: &Items) -> Result<Vec<Entry>, Refusal> {
+    let places = |source: &&Session| source.items.names().iter().map(|name| items.find("sessions", name)).collect();
+    let places: Vec<Vec<Item>> = sources.iter().map(places).collect::<Result<_, _>>()?;
+    let renamed = |at: usize, pool: &ItemSet| pool.iter().map(|item| places[at][item as usize]).collect::<ItemSet>();
+    let runs = |(at, source): (usize, &&Session)| {
+        let run = |query: &Query| {
+            let answer = query.answer?.result()?.into();
+            Some(Run { pool: renamed(at, &query.pool), answer, id: source.id_of(query) })
+        };
+        source.queries.iter().filter_map(run).collect()
+    };
+    let runs: Vec<Vec<Run>> = sources.iter().enumerate().map(runs).collect();
+    let mut counted = Counted::default();
+    let is_new: Vec<bool> = runs.iter().flat_map(|runs| counted.admit(runs)).collect();
+    let runs: Vec<Run> = runs.into_iter().flatten().collect();
+
+    let mut findings = Vec::new();
+    let kept = || (1..).zip(runs.iter().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(run, _)| run));
+    for (at, source) in sources.iter().enumerate() {
+        let new_id = |old| {
+            let (query, pool) = (source.known(old), renamed(at, &source.known(old).pool));
+            kept().find(|(_, run)| run.pool == pool && Some(run.answer) == query.answer).map(|(id, _)| id)
+        };
+        findings.extend(source.assay.maskers.iter().filter_map(|masker| {
+            let (item, edge) = (places[at][masker.item as usize], masker.edge.as_ref().map(|edge| renamed(at, edge)));
+            Some(Entry::Masked(Masker { item, yes: new_id(masker.yes)?, no: new_id(masker.no)?, edge }))
         }));
-        copied += answers.len();
+        let limits = source.assay.limits.iter();
+        findings.extend(
+            limits.filter_map(|&limit| Some(Entry::Limited(PoolLimit { query: new_id(limit.query)?, ..limit }))),
+        );
     }
-    Ok(entries)
+    // The last limit stands, so the tightest goes last.
+    findings.sort_by_key(|finding| Reverse(if let Entry::Limited(limit) = finding { limit.size } else { usize::MAX }));
+    Ok(observations::entry(runs, &is_new).into_iter().chain(findings).collect())
 }
 
 /// The items of all sources, in the order of their first appearance.

@@ -1,50 +1,54 @@
 //! A session as a state machine over its log, with no I/O and no clock.
 //!
 //! Only [`Session::apply`] changes a session. Entries come from two places, and neither changes anything itself:
-//! [`Session::decide`] turns a request into entries, and [`Planner::plan`] gives the next round or the conclusion.
+//! [`Session::decide`] turns a request into entries, and [`Session::entries_for`] a planner's decision.
 //! Entries may be appended only at the [`Session::version`] that they were made from.
 
+mod assay;
 mod command;
+mod conclusion;
 mod entry;
 mod fold;
 mod history;
 mod items;
 mod merge;
+mod observations;
 mod patch;
-mod plan;
 mod plate;
 mod query;
 mod request;
 mod result;
 mod settings;
+mod situation;
 mod state;
+mod statement;
+mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use assay::{Assay, LimitCause, Masker, PoolLimit, Weights};
 pub use command::{Claim, Command, Upload};
-pub use entry::{Block, BlockReason, Entry, Warning, WarningCode};
+pub use conclusion::{Grounds, ProvedEdge};
+pub use entry::{Basis, Block, BlockReason, Entry, Issued, Warning, WarningCode};
 pub use fold::Corrupt;
 pub use history::{Curve, Event, QueryRecord, RoundRecord};
 pub use items::{ItemList, Items, MAX_ITEMS, Named, Reagent};
 pub use merge::merge;
+pub use observations::Experiment;
 pub use patch::Patch;
-pub use plan::Planner;
 pub use plate::{Layout, Plate, PlateSize, Source, Well};
 pub use query::{Answer, Purpose, Query, Reading, Round};
-pub use request::{Experiment, NewSession};
+pub use request::NewSession;
 pub use result::Findings;
 pub use settings::{Budget, Depth, ErrorRates, Settings, StrategyName};
-pub use state::{Progress, Shown, State, Status, Summary};
+pub use situation::{Decision, Room, Situation, Step};
+pub use state::{Phase, Progress, Shown, State, Status, Summary};
 
-use crate::evidence::{Evidence, Observation, QueryId, Rules};
-use crate::lattice::{Item, ItemSet};
+use crate::evidence::{Evidence, QueryId, Rules};
+use crate::lattice::Item;
 use crate::strategy::Outlook;
-use entry::{Conclusion, Masker};
-
-/// Each masker doubles the searches, so past one item in eight, within these limits, direct tests are the better way.
-const MOST_MASKERS: std::ops::RangeInclusive<usize> = 2..=6;
-const ITEMS_PER_MASKER: usize = 8;
+use conclusion::Conclusion;
 
 /// Why a request was turned down. The text names the field and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,7 +74,7 @@ pub struct Session {
     items: Arc<Items>,
     seed: u64,
     settings: Settings,
-    /// The settings as rules, with no maskers yet.
+    /// The settings as rules, without what was found out since.
     rules: Rules,
     /// Query `id` is at `id - 1`, and likewise the rounds.
     queries: Vec<Query>,
@@ -79,9 +83,13 @@ pub struct Session {
     tally: Tally,
     /// The queries that have failed, but for those before the last time that failures blocked the session.
     failures: Vec<QueryId>,
-    /// The queries whose answer a repeat has overturned, each with that repeat.
+    /// The ids that observations came with.
+    experiment_ids: BTreeMap<QueryId, String>,
+    /// From logs of format 1: the queries whose answer a repeat overturned, each with that repeat.
     overturned: BTreeMap<QueryId, QueryId>,
-    maskers: Vec<Masker>,
+    assay: Assay,
+    /// Whether searching has given way to checking.
+    checking: bool,
     /// The round that each uploaded file went to, by the file's hash.
     files: BTreeMap<String, u32>,
     leases: BTreeMap<QueryId, command::Lease>,
@@ -108,9 +116,6 @@ struct Tally {
     answered: usize,
     failed: usize,
     observed: usize,
-    controls: usize,
-    /// The controls that had been issued when the last masker was found.
-    controls_at_masker: usize,
     /// Rounds with an answer.
     rounds: usize,
     /// Answers ever recorded, which orders them.
@@ -171,41 +176,22 @@ impl Session {
         &self.queries[round.queries.start as usize - 1..round.queries.end as usize - 1]
     }
 
-    /// Whether [`Planner::plan`] has something to add.
+    /// Whether a planner has something to add.
     pub fn needs_plan(&self) -> bool {
         self.halt.is_none() && (self.pending.is_empty() || !self.waiting.is_empty())
     }
 
     /// The answers that stand. The first call after a correction or a change of rules reads them all again.
     pub fn evidence(&self) -> &Arc<Evidence> {
-        self.evidence.get_or_init(|| {
-            let mut queries: Vec<&Query> = self.queries.iter().collect();
-            queries.sort_by_key(|query| query.arrival);
-            let mut evidence = Evidence::new(Rules { maskers: self.distrusted(), ..self.rules.clone() });
-            evidence.record(queries.into_iter().filter_map(|query| self.observation(query)));
-            Arc::new(evidence)
-        })
+        self.evidence.get_or_init(|| self.read_answers(self.assay.rules(&self.rules, &self.settings), |_| true).into())
     }
 
-    /// What `query` adds to the evidence. Declared errors are weighed, so then no answer is set aside.
-    fn observation(&self, query: &Query) -> Option<Observation> {
-        let stands = self.rules.noise.is_some() || !self.overturned.contains_key(&query.id);
-        let yes = query.answer?.result().filter(|_| stands)?;
-        Some(Observation { query: query.id, pool: query.pool.clone(), yes })
-    }
-
-    fn has_many_maskers(&self) -> bool {
-        self.maskers.len() > (self.items.len() / ITEMS_PER_MASKER).clamp(*MOST_MASKERS.start(), *MOST_MASKERS.end())
-    }
-
-    /// The items that may hide a reaction. All are suspect once many do, and for `levelwise` once one does.
-    fn distrusted(&self) -> ItemSet {
-        let masked =
-            self.has_many_maskers() || self.settings.strategy == StrategyName::Levelwise && !self.maskers.is_empty();
-        if masked || !self.settings.assume_monotone {
-            return ItemSet::full(self.items.len());
-        }
-        self.maskers.iter().map(|masker| masker.item).collect()
+    fn read_answers(&self, rules: Rules, counts: impl Fn(&Query) -> bool) -> Evidence {
+        let mut queries: Vec<&Query> = self.queries.iter().filter(|query| counts(query)).collect();
+        queries.sort_by_key(|query| query.arrival);
+        let mut evidence = Evidence::new(rules);
+        evidence.record(queries.into_iter().filter_map(Query::observation));
+        evidence
     }
 
     fn known(&self, id: QueryId) -> &Query {

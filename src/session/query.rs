@@ -10,7 +10,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{Layout, Well};
-use crate::evidence::QueryId;
+use crate::evidence::{Observation, QueryId};
 use crate::lattice::ItemSet;
 
 /// Why a pool is tested.
@@ -20,14 +20,14 @@ pub enum Purpose {
     Search,
     /// It holds a pool that reacted, so it should answer yes.
     Control,
-    /// It repeats a test, or traces a contradiction to its cause.
+    /// It takes a second look at what the search found, or traces a surprise to its cause.
     Retest,
     /// Nobody asked for it.
     Observation,
 }
 
 /// Written as `true`, `false` or `"failed"`. `"yes"` and `"no"` are read too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Answer {
     Yes,
     No,
@@ -118,6 +118,12 @@ pub struct Reading {
     pub raw: Option<String>,
 }
 
+impl Reading {
+    pub fn new(query: QueryId, answer: Answer) -> Self {
+        Self { query, answer, raw: None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Query {
     pub id: QueryId,
@@ -136,7 +142,14 @@ pub struct Query {
     /// The entry of the log that added it.
     pub(super) entry: u64,
     /// The answer's place among all answers.
-    pub(super) arrival: usize,
+    pub arrival: usize,
+}
+
+impl Query {
+    /// What it adds to the evidence.
+    pub(super) fn observation(&self) -> Option<Observation> {
+        self.answer?.result().map(|yes| Observation { query: self.id, pool: self.pool.clone(), yes })
+    }
 }
 
 /// The queries that were issued together.
@@ -148,6 +161,8 @@ pub struct Round {
     pub layout: Option<Layout>,
     /// Why the last upload was held back, until another is taken.
     pub held: Option<String>,
+    /// Whether `guided` chose its searches in place of one of the paper's algorithms.
+    pub stand_in: bool,
     /// How many of its queries have an answer.
     pub answered: usize,
 }

@@ -1,23 +1,13 @@
-//! The request for a new session, and experiments as users send them.
+//! The request for a new session.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::settings::check_pool_count;
-use super::{Answer, Budget, Depth, Entry, ErrorRates, ItemList, Items, Plate, Refusal, Settings, StrategyName};
+use super::observations::{self, Counted};
+use super::{Budget, Depth, Entry, ErrorRates, Experiment, ItemList, Items, Plate, Refusal, Settings, StrategyName};
 
-/// In one request.
-const MAX_OBSERVATIONS: usize = 100_000;
 /// A random seed is kept to what every JSON reader holds exactly.
 const SEED_BITS: u32 = 53;
-
-/// An experiment that the session did not ask for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Experiment {
-    pub items: Vec<String>,
-    pub answer: Answer,
-}
 
 /// The settings of a new session.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -46,11 +36,12 @@ pub struct NewSession {
     pub max_pool_size: Option<usize>,
     /// No pool ever holds the whole of one of these mixtures.
     pub forbidden: Option<Vec<Vec<String>>>,
+    /// Where the learning of the rates starts. Two zeros mean exact answers.
     pub error_rates: Option<ErrorRates>,
-    /// With `error_rates`, the chance that the whole result is right. By default 0.99.
+    /// Unless the answers are exact, the chance that the whole result is right. By default 0.99.
     #[schema(exclusive_minimum = 0, exclusive_maximum = 1)]
     pub confidence: Option<f64>,
-    /// Whether to issue controls, which notice masking and a dead assay. On by default.
+    /// Whether to look for maskers, dilution and a dead assay. On by default.
     pub spot_checks: Option<bool>,
     /// With `false`, which needs `levelwise`, a no says nothing about the smaller pools inside it.
     pub assume_monotone: Option<bool>,
@@ -91,7 +82,9 @@ impl NewSession {
     /// The start of the log. `random` gives the seed unless one is set.
     pub fn into_entries(self, random: u64) -> Result<Vec<Entry>, Refusal> {
         let (items, settings) = self.check()?;
-        let observed = observe(&items, &self.observations.unwrap_or_default())?;
+        let runs = observations::read(&items, self.observations.unwrap_or_default())?;
+        let is_new = Counted::default().admit(&runs);
+        let observed = observations::entry(runs, &is_new);
         let seed = self.seed.unwrap_or(seed_from(random));
         let created = Entry::Created { items: self.items, seed, settings: settings.into() };
         Ok(std::iter::once(created).chain(observed).collect())
@@ -100,14 +93,4 @@ impl NewSession {
 
 pub(super) fn seed_from(random: u64) -> u64 {
     random >> (u64::BITS - SEED_BITS)
-}
-
-/// The entry that records `experiments`, if there are any.
-pub(super) fn observe(items: &Items, experiments: &[Experiment]) -> Result<Option<Entry>, Refusal> {
-    check_pool_count("observations", experiments.len(), MAX_OBSERVATIONS, items)?;
-    let pools = experiments.iter().enumerate().map(|(at, experiment)| {
-        Ok((experiment.answer, items.pool(format_args!("observations[{at}].items"), &experiment.items)?))
-    });
-    let pools: Vec<_> = pools.collect::<Result<_, Refusal>>()?;
-    Ok((!pools.is_empty()).then_some(Entry::Observed { pools }))
 }

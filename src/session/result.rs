@@ -1,15 +1,14 @@
 //! The result: the confirmed edges with their proof, and what is still unknown.
 
-use std::borrow::Cow;
 use std::sync::PoisonError;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::entry::{Basis, Conclusion};
+use super::entry::Basis;
 use super::state::Masking;
-use super::{Halt, Named, Session};
-use crate::evidence::{Coverage, Edge, QueryId};
+use super::{Grounds, Named, ProvedEdge, Session};
+use crate::evidence::{Coverage, QueryId};
 use crate::lattice::search::Cancel;
 use crate::strategy::{Outlook, guided};
 
@@ -21,15 +20,18 @@ pub struct Findings {
     pub complete_by: Option<Basis>,
     #[schema(required)]
     pub complete_up_to: Option<usize>,
-    /// The confirmed edges, smallest first. Guesses are never listed here.
+    /// The edges, smallest first. Each has reacted on its own: guesses are never listed here.
     pub edges: Vec<ConfirmedEdge>,
-    /// The queries that answered yes and hold no listed edge: a larger edge, or a wrong answer.
+    /// The queries that answered yes and hold no listed edge, but for those that repeats put down to chance.
     pub unexplained: Vec<QueryId>,
     pub untested: Untested,
     /// Items that were shown to hide a reaction.
     pub maskers: Vec<Masking>,
     /// What the proof takes for granted.
     pub assumes: Vec<Assumption>,
+    pub rests_on: Grounds,
+    /// In plain words: what the result claims, and then what it rests on and leaves out.
+    pub statement: Vec<String>,
     /// Until it is complete, the likeliest edges that are not confirmed.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -48,7 +50,9 @@ pub struct Findings {
 pub struct ConfirmedEdge {
     pub items: Named,
     pub evidence: Citations,
-    /// With `error_rates`, the chance that this is an edge.
+    /// Whether it has had all the second looks that a complete result needs.
+    pub checked: bool,
+    /// Unless the answers are exact, the chance that this is an edge.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub probability: Option<f64>,
@@ -78,7 +82,7 @@ pub enum Assumption {
     Monotone,
     /// Every answer that stands is right.
     NoErrors,
-    /// Answers are wrong independently, and no more often than declared.
+    /// Answers are wrong independently, and no more often than `rests_on` says.
     ErrorRates,
     /// There are no more edges than promised.
     MaxEdges,
@@ -106,46 +110,24 @@ pub struct Remaining {
 }
 
 impl Session {
-    pub(super) fn conclusion(&self) -> Option<&Conclusion> {
-        match &self.halt {
-            Some(Halt::Complete(conclusion)) => Some(conclusion),
-            _ => None,
-        }
-    }
-
-    /// The confirmed edges, in the order of their confirmation.
-    pub(super) fn confirmed(&self) -> Cow<'_, [Edge]> {
-        match self.conclusion() {
-            Some(conclusion) => conclusion.edges.iter().map(|edge| edge.0.clone()).collect(),
-            None => self.evidence().edges().into(),
-        }
-    }
-
-    /// The confirmed edges, smallest first.
-    pub fn edges(&self) -> Vec<Edge> {
-        let mut edges = self.confirmed().into_owned();
+    /// The edges, smallest first.
+    pub fn edges(&self) -> Vec<ProvedEdge> {
+        let mut edges = self.confirmed();
         edges.sort_by(|one, other| one.items.cmp(&other.items));
         edges
-    }
-
-    pub(super) fn unexplained(&self) -> Vec<QueryId> {
-        if let Some(conclusion) = self.conclusion() {
-            return conclusion.unexplained.clone();
-        }
-        let mut queries: Vec<_> = self.evidence().unexplained().map(|answer| answer.query).collect();
-        queries.sort_unstable();
-        queries
     }
 
     /// What is proved so far, with no guess at the rest.
     pub fn proved(&self) -> Findings {
         let basis = self.conclusion().map(|conclusion| conclusion.basis);
-        let confirmed = |Edge { items, yes, no, probability, .. }| ConfirmedEdge {
+        let confirmed = |ProvedEdge { items, yes, no, probability, unchecked, .. }| ConfirmedEdge {
             items: self.items.named(items),
             evidence: Citations { yes, no },
+            checked: !unchecked,
             probability,
         };
-        Findings {
+        let rests_on = self.grounds();
+        let findings = Findings {
             complete: basis.is_some(),
             complete_by: basis,
             complete_up_to: self.progress().complete_up_to,
@@ -156,11 +138,14 @@ impl Session {
                 failing: self.blocked().map(|blocked| blocked.untestable).unwrap_or_default(),
             },
             maskers: self.maskings(),
-            assumes: self.assumptions(basis),
+            assumes: self.assumptions(basis, rests_on),
+            rests_on,
+            statement: Vec::new(),
             suspects: None,
             cleared: None,
             remaining: None,
-        }
+        };
+        Findings { statement: self.statement(&findings), ..findings }
     }
 
     /// The result so far. For a session that is not complete, it can take as long as a plan.
@@ -181,8 +166,8 @@ impl Session {
         }
     }
 
-    fn assumptions(&self, basis: Option<Basis>) -> Vec<Assumption> {
-        let noisy = self.rules.noise.is_some();
+    fn assumptions(&self, basis: Option<Basis>, grounds: Grounds) -> Vec<Assumption> {
+        let noisy = grounds.error_rates.is_some();
         let assumed = [
             (Assumption::Monotone, !self.evidence().rules().trusts_only_direct_tests()),
             (Assumption::NoErrors, !noisy),

@@ -9,8 +9,8 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::items::check_text;
-use super::{Items, Plate, Refusal, require};
-use crate::evidence::{Noise, Rules};
+use super::{Items, Plate, Refusal, Weights, require};
+use crate::evidence::Rules;
 use crate::lattice::{Family, ItemSet};
 use crate::strategy::paper::{self, Algorithm};
 
@@ -81,16 +81,36 @@ pub struct Budget {
     pub rounds: Option<usize>,
 }
 
-/// How often the assay is wrong.
+/// How often the assay is wrong. The two add up to less than 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ErrorRates {
     /// The chance of a yes from a pool that does not react.
-    #[schema(minimum = 0, exclusive_maximum = 0.5)]
+    #[schema(minimum = 0, exclusive_maximum = 1)]
     pub false_positive: f64,
     /// The chance of a no from a pool that reacts.
-    #[schema(minimum = 0, exclusive_maximum = 0.5)]
+    #[schema(minimum = 0, exclusive_maximum = 1)]
     pub false_negative: f64,
+}
+
+impl ErrorRates {
+    pub const ZERO: Self = Self { false_positive: 0.0, false_negative: 0.0 };
+    /// Where the learning of unknown rates starts.
+    pub const USUAL: Self = Self { false_positive: 0.01, false_negative: 0.01 };
+
+    pub fn are_zero(self) -> bool {
+        self == Self::ZERO
+    }
+
+    pub(super) fn check(self) -> Result<(), Refusal> {
+        for (field, rate) in [("false_positive", self.false_positive), ("false_negative", self.false_negative)] {
+            let in_range = (0.0..1.0).contains(&rate);
+            require(in_range, || format!("error_rates.{field}: must be at least 0 and under 1, not {rate}"))?;
+        }
+        require(self.false_positive + self.false_negative < 1.0, || {
+            "error_rates: the two must add up to less than 1, or a yes says no more than a no".into()
+        })
+    }
 }
 
 impl Settings {
@@ -114,26 +134,37 @@ impl Settings {
         }
     }
 
-    /// The terms under which answers are read.
+    pub fn first_rates(&self) -> ErrorRates {
+        self.error_rates.unwrap_or(ErrorRates::USUAL)
+    }
+
+    /// On plates, covering every set twice from the start saves rounds.
+    pub(super) fn first_weights(&self) -> Weights {
+        Weights {
+            error_rates: self.first_rates(),
+            strict: self.strategy == StrategyName::Guided && self.batch_size > 1,
+        }
+    }
+
+    /// The terms under which answers are read, before anything is found out.
     pub fn rules(&self, items: &Items) -> Result<Rules, Refusal> {
         let count = items.len();
         check_pool_count("forbidden", self.forbidden.len(), MAX_BANS, items)?;
         let bans = self.forbidden.iter().enumerate().map(|(at, names)| ban(items, "forbidden", at, names));
-        let noise = self.error_rates.filter(|rates| rates.false_positive > 0.0 || rates.false_negative > 0.0);
+        let (noise, standard) = Weights { error_rates: self.first_rates(), strict: false }.at(self.confidence);
         Ok(Rules {
             cap: self.max_pool_size.map_or(count, |cap| cap.min(count)),
             forbidden: bans.collect::<Result<Family, _>>()?,
-            noise: noise.map(|ErrorRates { false_positive, false_negative }| Noise {
-                false_positive,
-                false_negative,
-                confidence: self.confidence,
-            }),
+            noise,
+            first_noise: noise.or(Weights { error_rates: ErrorRates::USUAL, strict: false }.at(self.confidence).0),
+            standard,
+            spot_checks: self.spot_checks,
             ..Rules::new(count, self.max_edge_size.of(count))
         })
     }
 
     /// Which of the paper's algorithms runs, if the strategy is one of them.
-    pub(super) fn paper(&self, items: usize) -> Result<Option<paper::Choice>, Refusal> {
+    pub fn paper(&self, items: usize) -> Result<Option<paper::Choice>, Refusal> {
         let wanted = match self.strategy {
             StrategyName::Guided | StrategyName::Levelwise => return Ok(None),
             StrategyName::Paper => None,
@@ -146,7 +177,7 @@ impl Settings {
         let beyond_the_paper = [
             ("max_pool_size", self.max_pool_size.is_some()),
             ("forbidden", !self.forbidden.is_empty()),
-            ("error_rates", self.error_rates.is_some()),
+            ("error_rates", self.error_rates.is_some_and(|rates| !rates.are_zero())),
             ("max_edge_size \"any\"", self.max_edge_size == Depth::Any),
         ];
         for (field, is_set) in beyond_the_paper {
@@ -217,12 +248,7 @@ impl Settings {
     }
 
     fn check_chances(&self) -> Result<(), Refusal> {
-        if let Some(rates) = self.error_rates {
-            for (field, rate) in [("false_positive", rates.false_positive), ("false_negative", rates.false_negative)] {
-                let in_range = (0.0..0.5).contains(&rate);
-                require(in_range, || format!("error_rates.{field}: must be at least 0 and under 0.5, not {rate}"))?;
-            }
-        }
+        self.first_rates().check()?;
         let confidence = self.confidence;
         require(confidence > 0.0 && confidence < 1.0, || {
             format!("confidence: must be above 0 and under 1, not {confidence}")

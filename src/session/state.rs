@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{BlockReason, Halt, Masker, Named, Promise, Purpose, Query, Session, Warning, WarningCode, Well};
+use super::{BlockReason, Halt, Masker, Named, PoolLimit, Purpose, Query, Session, StrategyName, Warning, Well};
 use crate::evidence::QueryId;
 use crate::lattice::ItemSet;
-use crate::strategy::bounds;
 
 /// The most contradictions that a state lists.
 const MAX_CONTRADICTIONS: usize = 100;
@@ -35,6 +34,14 @@ impl Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Searching,
+    /// At first look, all edges are found. The queries now make sure.
+    Checking,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Progress {
     /// Queries and observations that have an answer, "failed" included.
     pub answered: usize,
@@ -44,7 +51,7 @@ pub struct Progress {
     pub pending: usize,
     /// Rounds that are all in.
     pub rounds: usize,
-    /// Confirmed edges.
+    /// Listed edges, checked or not.
     pub edges: usize,
     /// No allowed set of this many items or fewer is open. Null until some pool has answered no.
     #[schema(required)]
@@ -76,6 +83,7 @@ pub struct State {
     #[schema(required)]
     pub name: Option<String>,
     pub status: Status,
+    pub phase: Phase,
     /// Every query that awaits an answer. Left out under `view=summary`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -85,10 +93,13 @@ pub struct State {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub blocked: Option<Blocked>,
-    /// The first hundred pairs of answers that cannot both be right.
+    /// Where answers are declared exact, the first hundred pairs that cannot both be right.
     pub contradictions: Vec<Contradiction>,
     /// Items that were shown to hide a reaction.
     pub maskers: Vec<Masking>,
+    /// A limit on the size of pools that the session has found for itself.
+    #[schema(required)]
+    pub pool_limit: Option<PoolLimit>,
     pub warnings: Vec<Warning>,
 }
 
@@ -98,6 +109,10 @@ pub struct OpenQuery {
     pub id: QueryId,
     pub round: u32,
     pub purpose: Purpose,
+    /// Present when `guided` stood in for one of the paper's algorithms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub planned_by: Option<StrategyName>,
     pub items: Named,
     /// The same pool as one character per item, in the order of the session's items.
     pub assignment: String,
@@ -136,6 +151,10 @@ pub struct Masking {
     pub item: String,
     pub yes: QueryId,
     pub no: QueryId,
+    /// The one edge that it is taken to stop. Without one, it may stop any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub edge: Option<Named>,
 }
 
 impl Session {
@@ -152,7 +171,7 @@ impl Session {
     pub fn progress(&self) -> Progress {
         let evidence = self.evidence();
         let is_shown = self.status() == Status::Complete
-            || !evidence.no_pools().is_empty() && evidence.contradictions().is_empty();
+            || !evidence.no_pools().is_empty() && evidence.contradictions().next().is_none();
         Progress {
             answered: self.tally.answered,
             failed: self.tally.failed,
@@ -185,11 +204,13 @@ impl Session {
             id,
             name: self.settings.name.clone(),
             status,
+            phase: if self.checking { Phase::Checking } else { Phase::Searching },
             queries,
             progress: self.progress(),
             blocked: self.blocked(),
             contradictions: self.contradictions(),
             maskers: self.maskings(),
+            pool_limit: self.assay.tightest_limit(),
             warnings: self.warnings(),
         }
     }
@@ -200,12 +221,18 @@ impl Session {
             id: query.id,
             round: query.round.unwrap_or_default(),
             purpose: query.purpose,
+            planned_by: self.stand_in(query),
             assignment: items.assignment(),
             items,
             well: query.well,
             station: lease.map(|lease| lease.station.clone()),
             lease_expires_at: lease.map(|lease| lease.until),
         }
+    }
+
+    pub(super) fn stand_in(&self, query: &Query) -> Option<StrategyName> {
+        let round = &self.rounds[query.round? as usize - 1];
+        (round.stand_in && query.purpose == Purpose::Search).then_some(StrategyName::Guided)
     }
 
     pub(super) fn blocked(&self) -> Option<Blocked> {
@@ -217,62 +244,17 @@ impl Session {
     /// One for each pair of pools, however often they were tested.
     fn contradictions(&self) -> Vec<Contradiction> {
         let mut seen = HashSet::new();
-        let all = self.evidence().contradictions().iter().map(|clash| Contradiction { yes: clash.yes, no: clash.no });
+        let all = self.evidence().contradictions().map(|clash| Contradiction { yes: clash.yes, no: clash.no });
         let distinct = all.filter(|clash| seen.insert((&self.known(clash.yes).pool, &self.known(clash.no).pool)));
         distinct.take(MAX_CONTRADICTIONS).collect()
     }
 
     pub(super) fn maskings(&self) -> Vec<Masking> {
-        self.maskers.iter().map(|masker| self.masking(masker)).collect()
+        self.assay.maskers.iter().map(|masker| self.masking(masker)).collect()
     }
 
     pub(super) fn masking(&self, masker: &Masker) -> Masking {
-        Masking { item: self.items.name(masker.item).to_owned(), yes: masker.yes, no: masker.no }
-    }
-
-    fn warnings(&self) -> Vec<Warning> {
-        let mut warnings = self.noted.clone();
-        let mut warn = |code, message| warnings.push(Warning { code, message });
-        if let Some((needed, budget)) = self.shortfall().filter(|_| !self.status().has_ended()) {
-            let message = format!(
-                "the budget allows {budget} experiments, but covering every set within max_pool_size takes at least \
-                 {needed:.0}; small sets are cleared first"
-            );
-            warn(WarningCode::BudgetTooSmall, message);
-        }
-        if self.promise() == Promise::Refuted {
-            let message = "the answers show more edges than max_edges promised, so it is set aside";
-            warn(WarningCode::MaxEdgesRefuted, message.into());
-        }
-        if let Some((query, by)) = self.overturned.last_key_value().filter(|_| self.rules.noise.is_none()) {
-            let message = format!(
-                "repeats have overturned {} answer(s), such as that of query {query} by query {by}; a wrong answer that \
-                 clashes with no other goes unnoticed, so declare error_rates if the assay can err",
-                self.overturned.len()
-            );
-            warn(WarningCode::AnswerOverturned, message);
-        }
-        for Masking { item, yes, no } in self.maskings() {
-            let message = format!(
-                "{item} masks a reaction, so the system is not monotone: query {yes} reacted, and query {no}, which \
-                 adds only {item}, did not; a no with it no longer counts for sets without it"
-            );
-            warn(WarningCode::Masking, message);
-        }
-        for round in self.open_rounds() {
-            if let Some(reason) = &round.held {
-                warn(WarningCode::RoundHeld, format!("the results of round {} are held back: {reason}", round.number));
-            }
-        }
-        warnings
-    }
-
-    /// The experiments that the cap alone calls for, and those that the budget allows, if that is fewer.
-    fn shortfall(&self) -> Option<(f64, usize)> {
-        let budget = self.settings.budget?;
-        let allowed =
-            budget.experiments.or(budget.rounds.map(|rounds| rounds.saturating_mul(self.settings.batch_size)))?;
-        let needed = bounds::covering(self.rules.items, self.rules.depth, self.rules.cap);
-        (needed > allowed.saturating_add(self.tally.observed) as f64).then_some((needed, allowed))
+        let edge = masker.edge.clone().map(|edge| self.items.named(edge));
+        Masking { item: self.items.name(masker.item).to_owned(), yes: masker.yes, no: masker.no, edge }
     }
 }

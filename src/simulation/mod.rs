@@ -1,6 +1,7 @@
 //! Hidden hypergraphs for simulated labs. Clients, tests and benchmarks use them; the server never does.
 
 pub mod families;
+mod faults;
 mod trial;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+pub use faults::{Faults, FaultyLab};
 pub use trial::{Cost, Trial};
 
 use crate::lattice::{Item, ItemSet};

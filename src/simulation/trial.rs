@@ -31,7 +31,9 @@ impl Trial {
         let left = self.budget.map(|budget| budget - self.cost.experiments);
         let count = self.batch.min(left.unwrap_or(usize::MAX));
         if self.proof.advance(&self.evidence, &mut Work::unlimited()) == Ok(Verdict::Complete) || count == 0 {
-            return Ok(Vec::new());
+            // A strategy only searches. Under noise, the edges that it found still need their repeats.
+            let edges = self.evidence.edges().iter().map(|edge| &edge.items);
+            return Ok(edges.filter(|edge| self.evidence.tests_to_confirm(edge, 0) > 0).take(count).cloned().collect());
         }
         let request = Request {
             evidence: &self.evidence,

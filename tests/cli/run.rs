@@ -79,9 +79,12 @@ fn a_failure_is_explained_however_many_items_it_takes_or_else_the_run_fails() {
     let five = "has -a && has -b=1 && has f && has g && has h && exit 1";
     let expected = json!([["*"], ["-a", "-b=1", "f", "g", "h"]]);
     assert_eq!(edges(run("", &format!("{five}; ! has '*'"))), expected);
-    run("-d 2", &format!("{five}; true")).fails(5, "no edge explains");
+    assert_eq!(edges(run("-d 2", &format!("{five}; true"))), json!([expected[1]]));
 
     let folder = folder();
+    fs::write(folder.path().join("ideal.json"), r#"{"spot_checks": false}"#).unwrap();
+    let shallow = "--items items.txt -d 2 --deterministic --settings ideal.json";
+    finish(&mut command(folder.path(), shallow, &format!("{five}; true")), "").fails(5, "no edge explains");
     fs::write(folder.path().join("many.txt"), (1..=20).map(|item| format!("t{item}\n")).collect::<String>()).unwrap();
     let all = edges(finish(&mut command(folder.path(), "--items many.txt --deterministic", "[ $# -lt 20 ]"), ""));
     assert_eq!(all[0].as_array().unwrap().len(), 20);

@@ -16,7 +16,9 @@ fn call(server: &Server, line: &str) -> Finished {
 /// The blank is known not to react, so the first round tests the two items on their own.
 fn create(server: &Server, more: &str) -> String {
     fs::write(server.folder.path().join("earlier.csv"), "HCl,bleach,answer\n0,0,no\n").unwrap();
-    fs::write(server.folder.path().join("more.json"), r#"{"spot_checks": false, "name": "overridden"}"#).unwrap();
+    let more_settings =
+        json!({"spot_checks": false, "error_rates": {"false_positive": 0, "false_negative": 0}, "name": "overridden"});
+    fs::write(server.folder.path().join("more.json"), more_settings.to_string()).unwrap();
     let line =
         format!("create - -d 2 --strategy levelwise --observations earlier.csv --settings more.json --json {more}");
     typed(server, &line, "name;well\nHCl;A1\nbleach;A2\n").json()["id"].as_str().unwrap().to_owned()
@@ -35,7 +37,8 @@ fn a_study_at_the_prompt() {
     call(&server, "answer acids 4 yes").fails(3, "was answered no");
     call(&server, "answer acids 4 yes --correct misread").ok();
     call(&server, "status acids --check").ok();
-    assert_eq!(call(&server, "result acids").ok(), "1 edge; there are no others of up to 2 items\n  HCl + bleach\n");
+    let result = "1 edge\n  HCl + bleach\nThere are no other edges, if every answer is right.\n";
+    assert_eq!(call(&server, "result acids").ok(), result);
     assert_eq!(call(&server, "result acids --format dnf").ok().trim(), "(HCl & bleach)");
 
     call(&server, "export acids -o moved.json").ok();

@@ -32,7 +32,7 @@ fn it_plays_batches_caps_noise_and_budgets() {
 #[test]
 fn it_reads_a_file_of_edges() {
     let text = simulate("-", r#"{"items": ["HCl", "water", "bleach"], "edges": [[0, 2]]}"#).ok();
-    assert!(text.contains("  HCl + bleach\n") && text.contains("on its own takes 7"), "{text}");
+    assert!(text.contains("  HCl + bleach  (99.") && text.contains("on its own takes 7"), "{text}");
     simulate("-", r#"{"items": ["HCl"], "edges": [[1]]}"#).fails(1, "count from 0");
 }
 
@@ -42,7 +42,8 @@ fn a_result_does_not_speak_for_forbidden_mixtures() {
     std::fs::write(folder.path().join("bans.json"), r#"{"forbidden": [["HCl", "bleach"]]}"#).unwrap();
     let lab = r#"{"items": ["HCl", "water", "bleach"], "edges": [[0, 2]]}"#;
     let text = finish(hyperprobe(folder.path()).args(["simulate", "-", "--settings", "bans.json"]), lab).ok();
-    assert!(text.starts_with("0 edges; there are no others of up to 2 items, forbidden mixtures aside\n"), "{text}");
+    assert!(text.starts_with("0 edges\nThere are no edges of up to 2 items among the sets that were tested"), "{text}");
+    assert!(text.contains("are forbidden: HCl + bleach."), "{text}");
 }
 
 #[test]
@@ -72,6 +73,6 @@ fn the_demo_serves_its_finished_study_to_whoever_has_the_link() {
     visitor.get("/me").refused(401, "revoked");
     demo.kill().unwrap();
     demo.wait().unwrap();
-    assert!(summary.unwrap().starts_with("12 edges; there are no others"));
+    assert!(summary.unwrap().starts_with("12 edges"));
     assert_eq!(session["status"], "complete");
 }

@@ -1,4 +1,4 @@
-use hyperprobe::evidence::{Evidence, Noise, Observation, Proof, QueryId, Rules, Verdict};
+use hyperprobe::evidence::{Assurance, Evidence, Noise, Observation, Proof, QueryId, Rules, Standard, Verdict};
 use hyperprobe::lattice::ItemSet;
 use hyperprobe::lattice::search::Work;
 use itertools::{Itertools, iproduct};
@@ -47,19 +47,18 @@ fn an_edge_cites_answers_that_prove_it() {
         for seed in 0..SEEDS {
             let history = History::new(lab, seed);
             let evidence = history.evidence();
-            assert!(evidence.edges().is_sorted_by_key(|edge| edge.confirmed_at), "{lab:?} {seed}");
+            assert!(lab == Lab::Noisy || evidence.edges().is_sorted_by_key(|edge| edge.confirmed_at), "{lab:?} {seed}");
             for edge in evidence.edges() {
                 let (yes, no) = (history.query(edge.yes), edge.no.iter().map(|&no| history.query(no)).collect_vec());
                 assert!(yes.yes && yes.pool == edge.items && no.iter().all(|no| !no.yes), "{lab:?} {seed}");
                 for rest in edge.items.iter().map(|item| edge.items.without(item)) {
                     assert!(no.iter().any(|no| history.settles(no, &rest)), "{lab:?} {seed}");
                 }
-                if lab == Lab::Noisy {
-                    assert!((NOISE.confidence..=1.0).contains(&edge.probability.unwrap()), "{seed}: {edge:?}");
-                } else {
-                    let last = edge.no.iter().copied().fold(edge.yes, QueryId::max);
-                    assert_eq!((evidence.answer(edge.confirmed_at).query, edge.probability), (last, None));
-                }
+                let last = edge.no.iter().copied().fold(edge.yes, QueryId::max);
+                assert_eq!(evidence.answer(edge.confirmed_at).query, last);
+                let Assurance { checked, probability, .. } = evidence.assurance(edge);
+                assert_eq!(probability.is_some(), lab == Lab::Noisy);
+                assert!(!checked || probability.is_none_or(|chance| chance >= NOISE.confidence), "{seed}: {edge:?}");
                 edges += 1;
             }
         }
@@ -79,24 +78,16 @@ fn a_yes_is_unexplained_until_it_holds_an_edge() {
 }
 
 #[test]
-fn each_answer_that_clashes_is_paired_with_the_nearest_earlier_one() {
+fn each_yes_that_clashes_is_paired_with_the_first_no_around_it() {
     let mut clashes = 0;
     for (lab, seed) in iproduct!(Lab::EXACT, 0..SEEDS) {
         let history = History::new(lab, seed);
-        let gap = |a: &Observation, b: &Observation| {
-            (a.yes != b.yes && history.settles(a, &b.pool)).then(|| a.pool.len().abs_diff(b.pool.len()))
+        let first = |yes: &Observation| {
+            Some((yes.query, history.answers.iter().find(|no| !no.yes && history.settles(no, &yes.pool))?.query))
         };
-        let nearest = |(at, answer): (usize, &Observation)| {
-            Some((answer.query, history.answers[..at].iter().filter_map(|earlier| gap(earlier, answer)).min()?))
-        };
-        let evidence = history.evidence();
-        let found = evidence.contradictions().iter().map(|clash| {
-            let (yes, no) = (history.query(clash.yes), history.query(clash.no));
-            assert!(yes.yes);
-            (clash.yes.max(clash.no), gap(yes, no).unwrap())
-        });
-        assert_eq!(found.collect_vec(), history.answers.iter().enumerate().filter_map(nearest).collect_vec());
-        clashes += evidence.contradictions().len();
+        let found = history.evidence().contradictions().map(|clash| (clash.yes, clash.no)).collect_vec();
+        assert_eq!(found, history.answers.iter().filter(|answer| answer.yes).filter_map(first).collect_vec());
+        clashes += found.len();
     }
     assert!(clashes > 50);
 }
@@ -107,7 +98,10 @@ fn a_pool_is_implied_when_the_answers_say_just_one_thing_of_it() {
         let history = History::new(lab, seed);
         let (evidence, edges) = (history.evidence(), history.edges());
         for set in every_set(&history) {
-            let (yes, no) = (history.says(true, &set), history.says(false, &set));
+            // A no in which an edge should have shown says nothing of the other sets in it.
+            let tells = |no: &Observation| !no.yes && !edges.iter().any(|edge| history.carries_over(edge, &no.pool));
+            let settling = || history.answers.iter().filter(|answer| history.settles(answer, &set));
+            let (yes, no) = (settling().any(|it| it.yes && history.reacts(&it.pool)), settling().any(tells));
             let barred = edges.iter().chain(history.rules.forbidden.sets()).any(|barrier| barrier.is_subset(&set));
             assert_eq!((evidence.is_cleared(&set), evidence.is_open(&set)), (no, !no && !barred), "{lab:?} {seed}");
             let implied = evidence.implied(&set);
@@ -121,18 +115,19 @@ fn a_pool_is_implied_when_the_answers_say_just_one_thing_of_it() {
 }
 
 #[test]
-fn the_grouping_of_answers_changes_nothing_and_without_noise_nor_does_their_order() {
+fn the_grouping_of_answers_changes_nothing_and_nor_does_their_order() {
     for (lab, seed) in iproduct!(Lab::all(), 0..SEEDS) {
         let mut history = History::new(lab, seed);
         let sets = every_set(&history);
         let conclusions = |evidence: &Evidence| {
             let verdicts = sets.iter().map(|set| (evidence.is_open(set), evidence.implied(set).map(|it| it.0)));
-            (listed(evidence), unexplained(evidence), evidence.contradictions().is_empty(), verdicts.collect_vec())
+            (listed(evidence), unexplained(evidence), evidence.contradictions().count(), verdicts.collect_vec())
         };
-        let at_once = history.evidence();
-        if lab != Lab::Noisy {
-            history.answers.shuffle(&mut rng(seed));
-        }
+        let mut at_once = history.evidence();
+        // Other weights and back again, which weighs all answers afresh.
+        assert!(at_once.reweigh(history.rules.noise, Standard::FirstLook));
+        at_once.reweigh(history.rules.noise, history.rules.standard);
+        history.answers.shuffle(&mut rng(seed));
         let mut piecemeal = Evidence::new(history.rules);
         history.answers.chunks(3).for_each(|answers| piecemeal.record(answers.to_vec()));
         assert_eq!(conclusions(&piecemeal), conclusions(&at_once), "{lab:?} {seed}");
@@ -151,16 +146,29 @@ fn a_part_of_an_edge_that_reacts_without_its_maskers_takes_its_place() {
 }
 
 #[test]
-fn under_noise_a_set_needs_more_yeses_the_more_were_tried_before_it() {
-    let noise = Noise { false_positive: 0.05, false_negative: 0.05, confidence: 0.99 };
+fn under_noise_an_edge_is_listed_at_once_and_needs_more_yeses_the_more_inert_sets_were_tried() {
+    let noise = Noise { false_positive: 0.02, false_negative: 0.02, confidence: 0.99 };
     let mut evidence = Evidence::new(Rules { noise: Some(noise), ..Rules::new(3002, 1) });
-    record(&mut evidence, vec![[0].into(); 4], true);
+    let is_checked = |evidence: &Evidence| evidence.assurance(&evidence.edges()[0]).checked;
+    record(&mut evidence, vec![ItemSet::new(); 5], false);
+    record(&mut evidence, [[0].into()], true);
+    assert!(!is_checked(&evidence));
+    record(&mut evidence, [[0].into()], true);
+    assert!(is_checked(&evidence));
+    // Among 3,000 inert sets, some would give three false yeses in a row about once in 40 screens.
     record(&mut evidence, (2..3002).map(|item| [item].into()), false);
-    // Among 3,000 inert sets, some would give four false yeses in a row about once in 50 screens.
-    record(&mut evidence, vec![[1].into(); 4], true);
-    assert_eq!(listed(&evidence), [[0].into()]);
-    record(&mut evidence, vec![[1].into(); 3], true);
-    assert_eq!(listed(&evidence), [[0].into(), [1].into()]);
+    record(&mut evidence, [[0].into()], true);
+    assert!(!is_checked(&evidence));
+    record(&mut evidence, [[0].into()], true);
+    assert!(is_checked(&evidence));
+}
+
+#[test]
+fn a_no_beyond_the_reach_clears_nothing() {
+    let mut evidence = Evidence::new(Rules { reach: 3, ..Rules::new(6, 2) });
+    record(&mut evidence, [[0, 1, 2].into(), [2, 3, 4, 5].into()], false);
+    assert!(evidence.is_cleared(&[0, 2].into()) && evidence.is_open(&[3].into()));
+    assert_eq!(evidence.largest_no(), 3);
 }
 
 #[test]
@@ -186,16 +194,15 @@ fn the_two_borders_prove_a_hypergraph_and_no_answer_can_be_spared() {
 #[test]
 fn under_noise_a_set_is_cleared_by_its_likelihood_ratio() {
     let (p, q) = (NOISE.false_positive, NOISE.false_negative);
-    let false_edges: f64 = (1..1_000_000).map(|rank| (-NOISE.reacting_bound(f64::from(rank))).exp()).sum();
     for seed in 0..SEEDS {
         let history = History::new(Lab::Noisy, seed);
         let evidence = history.evidence();
-        assert_eq!(evidence.contradictions(), []);
+        assert_eq!(evidence.contradictions().count(), 0);
         // A pool that reacts anyway says nothing of the sets inside it.
-        let reacts_anyway = |pool| matches!(evidence.implied(pool), Some((true, _)));
+        let reacts_anyway = |pool| evidence.edges().iter().any(|edge| edge.items.is_subset(pool));
         let telling = history.answers.iter().filter(|answer| !reacts_anyway(&answer.pool)).collect_vec();
         let bar = evidence.bounds().unwrap().clear;
-        assert!((-bar).exp() * evidence.edges().len().max(1) as f64 + false_edges < 1.0 - NOISE.confidence);
+        assert!(evidence.bounds().unwrap().nos_to_clear(0) >= 2);
         for set in every_set(&history) {
             let around = telling.iter().filter(|answer| set.is_subset(&answer.pool));
             let odds = |p: f64| -> f64 {

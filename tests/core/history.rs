@@ -87,20 +87,21 @@ impl History {
         if answer.yes { self.carries_over(&answer.pool, set) } else { self.carries_over(set, &answer.pool) }
     }
 
-    /// Whether some answer says `yes` of `set`.
-    pub fn says(&self, yes: bool, set: &ItemSet) -> bool {
-        self.answers.iter().any(|answer| answer.yes == yes && self.settles(answer, set))
+    /// Without noise: whether `set` has answered yes more often than no.
+    pub fn reacts(&self, set: &ItemSet) -> bool {
+        let own = self.answers.iter().filter(|answer| answer.pool == *set);
+        own.map(|answer| if answer.yes { 1 } else { -1 }).sum::<i32>() > 0
     }
 
-    /// Without noise: the smallest yes-pools that are not cleared, but are with any one item less.
+    /// Without noise: the smallest pools that react, if each lacks an item of some no-pool that holds the rest.
     pub fn edges(&self) -> Vec<ItemSet> {
         sets_where(self.rules.items, |set| {
-            let inside: Vec<_> =
-                self.answers.iter().filter(|answer| answer.yes && answer.pool.is_subset(set)).collect();
-            !inside.is_empty()
-                && inside.iter().all(|answer| answer.pool == *set)
-                && !self.says(false, set)
-                && set.iter().all(|item| self.says(false, &set.without(item)))
+            let is_needed = |item| {
+                let mut nos = self.answers.iter().filter(|answer| !answer.yes && !answer.pool.contains(item));
+                nos.any(|no| self.settles(no, &set.without(item)))
+            };
+            let mut inside = self.answers.iter().map(|answer| &answer.pool).filter(|pool| pool.is_subset(set));
+            self.reacts(set) && inside.all(|pool| pool == set || !self.reacts(pool)) && set.iter().all(is_needed)
         })
     }
 }

@@ -37,7 +37,7 @@ fn a_damaged_or_newer_file_is_refused() {
         change(&mut file);
         server.upload("/sessions/import", file.to_string())
     };
-    import(|file| *file = json!({"hyperprobe_session": 2, "log": "anything"})).refused(422, "reads format 1, not 2");
+    import(|file| *file = json!({"hyperprobe_session": 3, "log": "anything"})).refused(422, "1 to 2, not 3");
     import(|file| file["log"] = json!([])).expect(422);
     import(|file| drop(file["log"].as_array_mut().unwrap().remove(1))).expect(422);
     import(|file| file["log"][1]["entry"] = file["log"][2]["entry"].clone()).expect(422);

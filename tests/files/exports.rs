@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use hyperprobe::evidence::Edge;
 use hyperprobe::formats::export::drawing::{Drawing, Frame, LINE, Label, Shape, View, width_of};
 use hyperprobe::formats::export::{Format, Hypergraph, dnf};
 use hyperprobe::lattice::ItemSet;
+use hyperprobe::session::ProvedEdge as Edge;
 use hyperprobe::simulation::families;
 use quick_xml::events::Event;
 use rand::SeedableRng;
@@ -13,7 +13,9 @@ use rand::SeedableRng;
 use crate::saved::parse;
 
 fn edges(sets: impl IntoIterator<Item = ItemSet>) -> Vec<Edge> {
-    sets.into_iter().map(|items| Edge { items, yes: 7, no: vec![3, 5], probability: None, confirmed_at: 0 }).collect()
+    sets.into_iter()
+        .map(|items| Edge { items, yes: 7, no: vec![3, 5], probability: None, confirmed_at: 0, unchecked: false })
+        .collect()
 }
 
 fn write(format: Format, items: &[String], edges: &[Edge]) -> String {

@@ -133,7 +133,7 @@ fn a_merge_equals_generate_and_test_on_the_answers_of_both() {
                 hidden = random_target(&mut rng, ITEMS, 1, 4);
             }
             let settings =
-                json!({"items": order, "max_edge_size": 2, "observations": observations, "strategy": "levelwise"});
+                json!({"items": order, "max_edge_size": 2, "observations": observations, "strategy": "levelwise", "error_rates": {"false_positive": 0, "false_negative": 0}});
             server.create(settings).1["id"].clone()
         });
         let state = server.settled(server.post("/sessions/merge", json!({"sessions": sources})).expect(201).json());
@@ -142,8 +142,8 @@ fn a_merge_equals_generate_and_test_on_the_answers_of_both() {
         let reacting = sets_where(ITEMS, |set| answers.iter().any(|(yes, pool)| *yes && pool.is_subset(set)));
         let cleared = sets_where(ITEMS, |set| answers.iter().any(|(yes, pool)| !*yes && set.is_subset(pool)));
         let clash = reacting.iter().any(|set| cleared.contains(set));
-        // Repeats of one pool are settled by their majority, with a warning.
-        let overturned = state["warnings"].to_string().contains("answer_overturned");
+        // A pool that gave both answers refutes the zeros.
+        let overturned = state["warnings"].to_string().contains("more_errors_than_declared");
         assert_eq!(state["contradictions"] != json!([]) || overturned, clash, "seed {seed}: {state}");
         if clash {
             clashes += 1;

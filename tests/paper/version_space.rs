@@ -98,10 +98,15 @@ fn borders_respect_maskers_and_noise() {
     assert_eq!(evidence.maximal_no(9, work), whole(vec![[0].into(), [0, 1, 2].into()]));
 
     let noise = Some(Noise { false_positive: 0.05, false_negative: 0.05, confidence: 0.99 });
-    let answers = [vec![(&[0, 1][..], true); 4], vec![(&[2], true), (&[1], false)], vec![(&[0], false); 4]].concat();
+    let answers = [
+        vec![(&[0, 1][..], true); 4],
+        vec![(&[2], true), (&[1], false), (&[1], false), (&[1, 2], false)],
+        vec![(&[0], false); 4],
+    ]
+    .concat();
     let evidence = answered(Rules { noise, ..Rules::new(3, 2) }, &answers);
     assert_eq!(evidence.minimal_yes(9, work), whole(vec![[0, 1].into()]));
-    assert_eq!(evidence.maximal_no(9, work), whole(vec![[0].into()]));
+    assert_eq!(evidence.maximal_no(9, work), whole(vec![[0].into(), [1].into()]));
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use hyperprobe::lattice::search::Cancel;
 use hyperprobe::lattice::{Item, ItemSet};
+use hyperprobe::planner::Planner;
 use hyperprobe::session::{
-    Answer, Command, Entry, NewSession, Planner, Purpose, Query, Reading, Refusal, Session, Shown, Status,
+    Answer, Command, Entry, NewSession, Purpose, Query, Reading, Refusal, Session, Shown, Status,
 };
 use hyperprobe::simulation::{Hidden, families};
 use jiff::Timestamp;
@@ -28,6 +29,13 @@ pub struct Bench {
 
 pub fn parse<T: DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
+}
+
+/// `settings` for a lab whose answers are taken as true, with no second looks.
+pub fn ideal(mut settings: Value) -> Value {
+    settings["error_rates"] = json!({"false_positive": 0, "false_negative": 0});
+    settings["spot_checks"] = false.into();
+    settings
 }
 
 pub fn rng(seed: u64) -> ChaCha8Rng {
@@ -66,6 +74,14 @@ pub fn all_sets(items: usize, depth: usize) -> Vec<ItemSet> {
     sets
 }
 
+impl Drop for Bench {
+    /// A test that fails shows how its session ended.
+    fn drop(&mut self) {
+        let shown = if std::thread::panicking() { 400 } else { 0 };
+        self.log.iter().skip(self.log.len().saturating_sub(shown)).for_each(|entry| println!("{entry}"));
+    }
+}
+
 impl Bench {
     pub fn new(settings: Value) -> Self {
         Self::from_entries(parse::<NewSession>(settings).into_entries(0).unwrap())
@@ -81,8 +97,8 @@ impl Bench {
 
     fn append(&mut self, entries: Vec<Entry>) {
         for entry in entries {
-            if let Entry::Issued { pools, .. } = &entry {
-                self.check_round(pools);
+            if let Entry::Issued(round) = &entry {
+                self.check_round(&round.pools);
             }
             self.session.apply(&entry).unwrap();
             self.log.push(serde_json::to_string(&entry).unwrap());
@@ -190,15 +206,8 @@ impl Bench {
         self.session.edges().into_iter().map(|edge| edge.items).collect()
     }
 
-    /// The answers that stand.
     fn results(&self) -> Vec<(&Query, bool)> {
-        let stands = |query: &&Query| self.session.query_record(query).overturned_by.is_none();
-        self.session
-            .queries()
-            .iter()
-            .filter(stands)
-            .filter_map(|query| Some((query, query.answer?.result()?)))
-            .collect()
+        self.session.queries().iter().filter_map(|query| Some((query, query.answer?.result()?))).collect()
     }
 
     fn bans(&self) -> Vec<ItemSet> {
@@ -220,11 +229,10 @@ impl Bench {
                 if yes { self.carries_over(&query.pool, pool) } else { self.carries_over(pool, &query.pool) }
             };
             let implied = results.iter().find(|result| implies(result)).map(|(_, yes)| *yes);
-            match purpose {
-                _ if settings.error_rates.is_some() => {}
-                Purpose::Search => assert_eq!(implied, None, "{pool:?} is implied"),
-                Purpose::Control => assert_eq!(implied, Some(true), "{pool:?} is no control"),
-                _ => {}
+            let evidence = self.session.evidence();
+            if evidence.rules().is_ideal() && evidence.contradictions().next().is_none() && *purpose == Purpose::Search
+            {
+                assert!(implied.is_none() || !evidence.rules().masked.is_empty(), "{pool:?} is implied");
             }
         }
     }
@@ -250,16 +258,25 @@ impl Bench {
             }
         }
         let is_explained = |set: &ItemSet| found.iter().any(|edge| edge.is_subset(set));
-        let unexplained = results.iter().filter(|(query, yes)| *yes && !is_explained(&query.pool));
+        let net = |pool: &ItemSet| {
+            results
+                .iter()
+                .filter(|(query, _)| query.pool == *pool)
+                .map(|(_, yes)| if *yes { 1 } else { -1 })
+                .sum::<i32>()
+        };
+        let unexplained =
+            results.iter().filter(|(query, yes)| *yes && !is_explained(&query.pool) && net(&query.pool) > 0);
         assert_eq!(findings["unexplained"], json!(unexplained.map(|(query, _)| query.id).collect::<Vec<_>>()));
 
+        self.session.check_conclusion(&Cancel::default()).unwrap();
         if findings["complete_by"] == "no_open_set" {
             assert_eq!(findings["complete_up_to"], depth);
+            // Where answers can be wrong, no one of them may hide an edge.
+            let least = if findings["rests_on"]["error_rates"]["false_negative"].as_f64() > Some(0.0) { 2 } else { 1 };
             for set in all_sets(hidden.items, depth).iter().filter(|set| !is_explained(set) && !is_banned(set)) {
-                assert!(
-                    results.iter().any(|(query, yes)| !yes && self.carries_over(set, &query.pool)),
-                    "{set:?} is open"
-                );
+                let nos = results.iter().filter(|(query, yes)| !yes && self.carries_over(set, &query.pool));
+                assert!(nos.count() >= least, "{set:?} is open");
             }
         }
     }

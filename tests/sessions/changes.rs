@@ -4,14 +4,14 @@ use hyperprobe::session::{Answer, Command, Purpose, Reading, Refusal, Status, Up
 use rand::RngExt;
 use serde_json::json;
 
-use crate::bench::{Bench, hidden, names, observation, parse, positions, random_hidden, rng};
+use crate::bench::{Bench, hidden, ideal, names, observation, parse, positions, random_hidden, rng};
 
 #[test]
 fn correcting_one_wrong_answer_gives_the_truth_and_repeats_nothing() {
     for seed in 0..40 {
         let rng = &mut rng(seed);
         let hidden = random_hidden(rng, 10, 4);
-        let mut bench = Bench::new(json!({"items": 10, "max_edge_size": 3, "spot_checks": false, "seed": seed}));
+        let mut bench = Bench::new(ideal(json!({"items": 10, "max_edge_size": 3, "seed": seed})));
         let wrong = rng.random_range(1..8);
         bench.run(|query| hidden.reacts(&query.pool) != (query.id == wrong));
         if let Ok(query) = bench.session.query(wrong) {
@@ -88,43 +88,12 @@ fn a_cancelled_session_takes_answers_and_issues_nothing() {
 }
 
 #[test]
-fn declaring_error_rates_weighs_the_answers_that_clashed() {
-    let observations = [observation(&[0, 1], true), observation(&[0, 1, 2], false)];
-    let mut bench = Bench::new(json!({"items": 8, "max_edge_size": 2, "observations": observations}));
-    assert_eq!(bench.session.status(), Status::Blocked);
-    bench.patch(json!({"error_rates": {"false_positive": 0.02, "false_negative": 0.05}}));
-    let hidden = hidden(8, &[&[0, 1]]);
-    assert_eq!(bench.run(|query| hidden.reacts(&query.pool)), Status::Complete);
-    let findings = bench.findings();
-    assert_eq!(Vec::from_iter(bench.edges()), hidden.edges);
-    assert!(findings["edges"][0]["probability"].as_f64().unwrap() > 0.99);
-    assert_eq!(
-        (&findings["assumes"], &bench.state()["contradictions"]),
-        (&json!(["monotone", "error_rates"]), &json!([]))
-    );
-}
-
-#[test]
-fn more_errors_than_declared_are_noticed_and_declared_ones_are_not() {
-    let hidden = hidden(14, &[&[0, 1], &[4, 9], &[6, 12]]);
-    let warned = |seed: u64, declared: f64, real: f64| {
-        let rates = json!({"false_positive": declared, "false_negative": declared});
-        let settings = json!({"items": 14, "max_edge_size": 2, "batch_size": 12, "error_rates": rates, "seed": seed});
-        let (mut bench, mut rng) = (Bench::new(settings), rng(seed));
-        bench.run(|query| hidden.reacts(&query.pool) != rng.random_bool(real));
-        bench.warns("more_errors_than_declared")
-    };
-    assert!((0..6).filter(|&seed| warned(seed, 0.01, 0.2)).count() >= 4);
-    assert!(!(0..6).any(|seed| warned(seed, 0.05, 0.05)));
-}
-
-#[test]
 fn queries_take_the_free_wells_and_a_round_keeps_its_layout() {
     let plate = json!({"wells": 96, "blanks": ["A1"], "positives": ["A3"]});
     let observations = [observation(&[0], true), observation(&[], false)];
     let settings =
         json!({"items": 6, "max_edge_size": 1, "strategy": "levelwise", "plate": plate, "observations": observations});
-    let mut bench = Bench::new(settings);
+    let mut bench = Bench::new(ideal(settings));
     assert_eq!(bench.session.settings().batch_size, 94);
     let wells =
         |bench: &Bench| bench.pending().iter().take(3).map(|query| query.well.unwrap().to_string()).collect::<Vec<_>>();

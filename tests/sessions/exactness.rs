@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::json;
 
-use crate::bench::{Bench, hidden, names, observation, random_hidden, rng};
+use crate::bench::{Bench, hidden, ideal, names, observation, random_hidden, rng};
 
 #[test]
 fn random_small_hypergraphs_under_random_settings() {
@@ -29,6 +29,9 @@ fn random_small_hypergraphs_under_random_settings() {
         if rng.random_bool(0.3) {
             settings["forbidden"] = random_hidden(rng, items, 2).edges.iter().map(names).collect();
         }
+        if rng.random_bool(0.4) {
+            settings["error_rates"] = json!({"false_positive": 0, "false_negative": 0});
+        }
         println!("{settings}");
         Bench::new(settings).finish(&hidden);
     }
@@ -49,8 +52,9 @@ fn every_strategy_handles_the_corner_cases() {
     for strategy in strategies {
         for hidden in &cases {
             println!("{strategy} on {hidden:?}");
-            Bench::new(json!({"items": hidden.items, "max_edge_size": 2, "max_edges": 4, "strategy": strategy}))
-                .finish(hidden);
+            let settings = json!({"items": hidden.items, "max_edge_size": 2, "max_edges": 4, "strategy": strategy});
+            Bench::new(ideal(settings.clone())).finish(hidden);
+            Bench::new(settings).finish(hidden);
         }
     }
 }
@@ -58,7 +62,11 @@ fn every_strategy_handles_the_corner_cases() {
 #[test]
 fn a_kept_promise_ends_the_session_and_the_result_says_so() {
     let observations = [observation(&[0], true), observation(&[], false)];
-    let bench = Bench::new(json!({"items": 30, "max_edge_size": 2, "max_edges": 1, "observations": observations}));
+    let settings = json!({"items": 30, "max_edge_size": 2, "max_edges": 1, "observations": observations});
+    let mut checked = Bench::new(settings.clone());
+    checked.finish(&hidden(30, &[&[0]]));
+    assert!(checked.findings()["complete_by"] == "max_edges" && (3..12).contains(&checked.session.queries().len()));
+    let bench = Bench::new(ideal(settings));
     bench.assert_proved(&hidden(30, &[&[0]]));
     let findings = bench.findings();
     assert_eq!((&findings["complete_by"], &findings["complete_up_to"]), (&json!("max_edges"), &json!(0)));

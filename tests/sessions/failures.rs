@@ -79,7 +79,22 @@ fn pools_shrink_when_the_large_ones_fail() {
         bench.run(lab(|pool| pool.len() > 5));
         println!("rounds of {batch}: {}", bench.state()["progress"]);
         bench.assert_proved(&truth());
-        assert!(bench.session.progress().answered < 24 * 23 / 2);
+        assert!(bench.session.progress().answered < 24 * 23 * 3 / 8);
+        let limit = &bench.state()["pool_limit"];
+        assert_eq!((&limit["size"], &limit["cause"]), (&json!(5), &json!("failures")));
+        assert!(bench.warns("pool_limit"));
+    }
+}
+
+#[test]
+fn a_reagent_that_goes_bad_is_traced() {
+    for (seed, batch) in (0..).zip(BATCHES) {
+        let mut bench = start(batch, seed);
+        let lab = |query: &Query| lab(|pool| query.id > 12 && pool.contains(23))(query);
+        assert_eq!(bench.run(lab), Status::Blocked);
+        assert_eq!(bench.state()["blocked"]["untestable"], json!([["24"]]));
+        assert_eq!(bench.edges(), truth().edges.into_iter().collect());
+        assert!(bench.session.progress().failed <= 16 + batch, "{}", bench.state()["progress"]);
     }
 }
 

@@ -21,7 +21,11 @@ fn a_log_of_the_first_format_folds_to_its_stored_conclusion() {
     entries.pop();
     let session = Session::fold(entries.clone()).unwrap();
     let findings = json!(session.findings(&Default::default()));
-    assert_eq!(findings["edges"], json!([{"items": ["a", "b"], "evidence": {"yes": 1, "no": [2, 3]}}]));
+    assert_eq!(
+        findings["edges"],
+        json!([{"items": ["a", "b"], "evidence": {"yes": 1, "no": [2, 3]}, "checked": true}])
+    );
+    assert_eq!(findings["assumes"], json!(["monotone", "no_errors", "max_edges"]));
     assert_eq!((&findings["complete_by"], &findings["maskers"][0]["item"]), (&json!("max_edges"), &json!("c")));
     assert_eq!(session.query(3).unwrap().well.unwrap().to_string(), "A3");
     assert_eq!(

@@ -7,14 +7,15 @@ mod bench;
 
 mod browsing;
 mod changes;
-mod contradictions;
-mod controls;
+mod counting;
 mod exactness;
 mod failures;
+mod faults;
 mod interleaving;
 mod log;
 mod masking;
 mod merging;
 mod refusals;
 mod routes;
+mod statement;
 mod stations;

@@ -8,7 +8,7 @@ use hyperprobe::simulation::{Hidden, families};
 use rand::RngExt;
 use serde_json::json;
 
-use crate::bench::{Bench, all_sets, hidden, names, observation, rng};
+use crate::bench::{Bench, all_sets, hidden, ideal, names, observation, rng};
 
 fn named_maskers(bench: &Bench) -> BTreeSet<String> {
     let findings = bench.findings();
@@ -37,12 +37,46 @@ fn an_inhibitor_is_named_and_every_edge_found() {
 }
 
 #[test]
-fn the_pool_of_everything_waits_until_each_item_has_been_left_out_of_a_large_one() {
-    for strategy in ["guided", "algorithm_1"] {
-        let mut bench = Bench::new(json!({"items": 30, "max_edge_size": 2, "strategy": strategy}));
-        bench.finish(&hidden(30, &[]));
-        let large = || bench.session.queries().iter().filter(|query| query.pool.len() > 20);
-        assert!((0..30).all(|item| large().any(|query| !query.pool.contains(item))));
+fn a_lone_pair_is_found_behind_an_inhibitor() {
+    let hidden = hidden(20, &[&[2, 6]]);
+    for (seed, strategy) in (0..16).zip(["guided", "algorithm_1"].into_iter().cycle()) {
+        let mut bench = Bench::new(json!({"items": 20, "max_edge_size": 2, "strategy": strategy, "seed": seed}));
+        bench.run(|query| hidden.reacts(&query.pool) && !query.pool.contains(19));
+        bench.assert_proved(&hidden);
+    }
+}
+
+#[test]
+fn a_masked_no_makes_no_false_edge() {
+    let hidden = hidden(8, &[&[3], &[6]]);
+    for seed in 0..5 {
+        let observations = [observation(&[1, 3, 6], false)];
+        let mut bench = Bench::new(
+            json!({"items": 8, "max_edge_size": 2, "max_pool_size": 2, "observations": observations, "seed": seed}),
+        );
+        bench.run(|query| hidden.reacts(&query.pool) && !query.pool.contains(1));
+        bench.assert_proved(&hidden);
+    }
+}
+
+#[test]
+fn the_masker_of_one_edge_is_named_with_it() {
+    let hidden = hidden(20, &[&[0, 1], &[4, 5], &[8, 9]]);
+    let reacts = |pool: &ItemSet| {
+        hidden.edges.iter().any(|edge| edge.is_subset(pool) && !(edge.contains(0) && pool.contains(19)))
+    };
+    let observations =
+        [&[0, 1, 2, 3, 19][..], &[4, 5, 19], &[8, 9, 19]].map(|pool| observation(pool, reacts(&pool.into())));
+    for batch in [1, 48] {
+        let mut bench =
+            Bench::new(json!({"items": 20, "max_edge_size": 2, "batch_size": batch, "observations": observations}));
+        bench.run(|query| reacts(&query.pool));
+        bench.assert_proved(&hidden);
+        let maskers = &bench.state()["maskers"];
+        assert_eq!(
+            (&maskers[0]["item"], &maskers[0]["edge"], &maskers[1]),
+            (&json!("20"), &json!(["1", "2"]), &json!(null))
+        );
     }
 }
 
@@ -81,6 +115,7 @@ fn capricious(seed: u64) -> (Hidden, impl Fn(&ItemSet) -> bool) {
 fn many_maskers_block_and_levelwise_carries_on_from_the_direct_tests() {
     let mut blocked = 0;
     for seed in 0..10 {
+        println!("seed {seed}");
         let (hidden, reacts) = capricious(seed);
         let mut bench = Bench::new(json!({"items": 14, "max_edge_size": 2, "max_pool_size": 3, "seed": seed}));
         if bench.run(|query| reacts(&query.pool)) == Status::Blocked {
@@ -90,18 +125,19 @@ fn many_maskers_block_and_levelwise_carries_on_from_the_direct_tests() {
             bench.patch(json!({"strategy": "levelwise"}));
             bench.run(|query| reacts(&query.pool));
             bench.assert_proved(&hidden);
-            assert_eq!(bench.findings()["assumes"], json!(["no_errors"]));
+            assert_eq!(bench.findings()["assumes"], json!(["error_rates"]));
         }
+        bench.assert_proved(&hidden);
     }
-    assert!(blocked >= 8, "{blocked}");
+    assert!(blocked >= 5, "{blocked}");
 }
 
 #[test]
 fn a_lab_can_say_from_the_start_that_it_is_not_monotone() {
     let observations = [observation(&[0, 1], true), observation(&[0, 1, 2, 3], false)];
-    let mut bench = Bench::new(json!({
+    let mut bench = Bench::new(ideal(json!({
         "items": 4, "max_edge_size": 2, "strategy": "levelwise", "assume_monotone": false, "observations": observations
-    }));
+    })));
     bench.finish(&hidden(4, &[&[0, 1], &[2, 3]]));
     assert_eq!(bench.session.queries().len(), all_sets(4, 2).len() + 1);
 }

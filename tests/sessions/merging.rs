@@ -4,7 +4,7 @@ use hyperprobe::lattice::ItemSet;
 use hyperprobe::session::{Refusal, Status, merge};
 use serde_json::json;
 
-use crate::bench::{Bench, all_sets, hidden, observation, random_hidden, rng};
+use crate::bench::{Bench, all_sets, hidden, ideal, observation, random_hidden, rng};
 
 fn merged(one: &Bench, other: &Bench) -> Bench {
     Bench::from_entries(merge(&[&one.session, &other.session], None, 0).unwrap())
@@ -16,8 +16,9 @@ fn a_merge_implies_just_what_its_sources_do_with_items_matched_by_name() {
         let hidden = random_hidden(&mut rng(seed), 7, 4);
         let mut results: Vec<(ItemSet, bool)> = Vec::new();
         let sources = [json!(["1", "2", "3", "4", "5"]), json!(["5", "6", "3", "7", "2"])].map(|items| {
-            let mut bench =
-                Bench::new(json!({"items": items, "max_edge_size": 2, "budget": {"experiments": 5}, "seed": seed}));
+            let mut bench = Bench::new(ideal(
+                json!({"items": items, "max_edge_size": 2, "budget": {"experiments": 5}, "seed": seed}),
+            ));
             bench.run(|query| {
                 let pool =
                     crate::bench::positions(&query.pool.iter().map(|item| items[item as usize].clone()).collect());
@@ -60,13 +61,14 @@ fn a_merge_keeps_every_ban_and_the_smaller_cap_and_drops_the_promise() {
 }
 
 #[test]
-fn sources_that_disagree_show_their_contradiction() {
-    let source = |observed| Bench::new(json!({"items": 4, "max_edge_size": 2, "observations": [observed]}));
-    let bench = merged(&source(observation(&[0, 1], true)), &source(observation(&[0, 1, 2], false)));
+fn sources_that_disagree_are_tested_again() {
+    let source = |observed| Bench::new(ideal(json!({"items": 4, "max_edge_size": 2, "observations": [observed]})));
+    let mut bench = merged(&source(observation(&[0, 1], true)), &source(observation(&[0, 1, 2], false)));
     assert_eq!(
         (bench.session.status(), &bench.state()["contradictions"]),
-        (Status::Blocked, &json!([{"yes": 1, "no": 2}]))
+        (Status::Running, &json!([{"yes": 1, "no": 2}]))
     );
+    bench.finish(&hidden(4, &[&[0, 1]]));
 }
 
 #[test]

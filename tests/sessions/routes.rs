@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::bench::ideal;
 use crate::common::{Client, Lab, Server};
 
 fn column(list: &Value, field: &str) -> Vec<Value> {
@@ -50,7 +51,7 @@ fn a_session_from_creation_to_deletion() {
     assert!(["suspects", "cleared", "remaining"].iter().all(|guess| proved.get(guess).is_none()));
 
     let result = lab.finish(client, &path);
-    assert_eq!((&result["dnf"], &result["assumes"]), (&json!("(HCl & bleach)"), &json!(["monotone", "no_errors"])));
+    assert_eq!((&result["dnf"], &result["assumes"]), (&json!("(HCl & bleach)"), &json!(["monotone", "error_rates"])));
     let proof = client.get(&format!("{path}/queries/{}", result["edges"][0]["evidence"]["yes"])).ok();
     assert_eq!((&proof["items"], &proof["answer"]), (&json!(["HCl", "bleach"]), &json!(true)));
     assert_eq!(client.get(&format!("{path}/hypergraph?format=dnf")).text(), "(HCl & bleach)\n");
@@ -79,11 +80,7 @@ fn lists_are_paged_in_both_directions() {
     let server = Server::start();
     let client = &server;
     let create = |name: &str| {
-        client
-            .create(
-                json!({"items": 6, "max_edge_size": 1, "strategy": "levelwise", "spot_checks": false, "name": name}),
-            )
-            .0
+        client.create(ideal(json!({"items": 6, "max_edge_size": 1, "strategy": "levelwise", "name": name}))).0
     };
     let paths = ["first", "second", "third"].map(create);
     Lab::new(&[&[2]]).finish(client, &paths[0]);

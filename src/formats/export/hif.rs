@@ -7,7 +7,7 @@ use super::Hypergraph;
 pub fn write(hypergraph: &Hypergraph<'_>) -> String {
     let (mut edges, mut incidences) = (Vec::new(), Vec::new());
     for (id, edge) in (1..).zip(hypergraph.edges) {
-        let mut attrs = json!({"evidence": {"yes": edge.yes, "no": edge.no}});
+        let mut attrs = json!({"evidence": {"yes": edge.yes, "no": edge.no}, "checked": !edge.unchecked});
         if let Some(probability) = edge.probability {
             attrs["probability"] = probability.into();
         }
@@ -21,6 +21,7 @@ pub fn write(hypergraph: &Hypergraph<'_>) -> String {
             "name": hypergraph.name,
             "complete": hypergraph.complete,
             "complete_up_to": hypergraph.complete_up_to,
+            "statement": hypergraph.caveats,
         },
         "nodes": hypergraph.items.iter().map(|name| json!({"node": name})).collect::<Value>(),
         "edges": edges,

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use super::File;
 use super::text::Csv;
-use crate::evidence::Edge;
+use crate::session::ProvedEdge as Edge;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -106,6 +106,7 @@ impl<'a> Reader<'a> {
         let experiment = |(yes, pool): (bool, Vec<&str>)| Experiment {
             items: pool.into_iter().unique().map(String::from).collect(),
             answer: yes.into(),
+            id: None,
         };
         Ok(pools.into_iter().flatten().map(experiment).collect())
     }

@@ -14,7 +14,7 @@ use crate::http::{Json, Operator, Path, Problem, Query, Upload, Viewer, retry_of
 use crate::service::{Record, Service};
 use crate::session;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -76,7 +76,9 @@ fn parse(file: &[u8]) -> Result<SessionArchive, Problem> {
         hyperprobe_session: u32,
     }
     match Json::<Version>::parse(file)?.0.hyperprobe_session {
-        VERSION => Ok(Json::parse(file)?.0),
-        other => Err(Problem::invalid(format!("hyperprobe_session: this release reads format {VERSION}, not {other}"))),
+        1..=VERSION => Ok(Json::parse(file)?.0),
+        other => {
+            Err(Problem::invalid(format!("hyperprobe_session: this release reads formats 1 to {VERSION}, not {other}")))
+        }
     }
 }

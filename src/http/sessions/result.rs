@@ -2,7 +2,6 @@
 
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, OneOfBuilder};
 use utoipa::openapi::{Ref, RefOr, Schema};
@@ -15,7 +14,7 @@ use crate::http::download::{download, stem};
 use crate::http::{Json, Path, Problem, Query, Viewer};
 use crate::lattice::search::Cancel;
 use crate::service::{Service, Snapshot};
-use crate::session::{Findings, Named, Status};
+use crate::session::{Findings, Status};
 
 /// The name of a schema: client generators cannot name an inline one.
 const HIF: &str = "Hif";
@@ -23,8 +22,6 @@ const HIF: &str = "Hif";
 const SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
 /// More would stall a browser.
 const MAX_DRAWN: usize = 3000;
-/// Of the sets that a caveat names.
-const MAX_NAMED: usize = 12;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -161,25 +158,8 @@ fn render(session: &Snapshot, Export { format, outlook, .. }: Export, frame: Fra
         edges,
         complete: session.status() == Status::Complete,
         complete_up_to: session.progress().complete_up_to,
-        caveats: &caveats(&session.proved()),
+        caveats: &session.proved().statement,
         frame,
     });
     download(file, &stem(session, "result"))
-}
-
-/// What a reader of the edges alone would miss.
-fn caveats(findings: &Findings) -> Vec<String> {
-    let Findings { unexplained, untested, maskers, .. } = findings;
-    let sets = |sets: &[Named]| {
-        let more = (sets.len() > MAX_NAMED).then(|| format!("and {} more", sets.len() - MAX_NAMED));
-        sets.iter().take(MAX_NAMED).map(|set| set.iter().join(" + ")).chain(more).join("; ")
-    };
-    let unexplained = if unexplained.is_empty() { String::new() } else { unexplained.len().to_string() };
-    let caveats = [
-        ("Mixtures that reacted and hold none of these combinations", unexplained),
-        ("Forbidden, and so never tested", sets(&untested.forbidden)),
-        ("Gave no result", sets(&untested.failing)),
-        ("Shown to hide a reaction", maskers.iter().map(|masker| &masker.item).join("; ")),
-    ];
-    caveats.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}.")).collect()
 }

@@ -51,7 +51,7 @@ impl Paper {
     pub fn own_pools(&mut self, request: &Request<'_>) -> Result<Option<Vec<ItemSet>>, Halt> {
         let evidence = request.evidence;
         // The algorithms need a monotone `f`.
-        if !evidence.contradictions().is_empty() {
+        if evidence.contradictions().next().is_some() {
             return Ok(None);
         }
         let known = evidence.edges().len();

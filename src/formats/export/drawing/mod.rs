@@ -12,8 +12,8 @@ use utoipa::ToSchema;
 
 pub use label::{Anchor, FONT, LINE, Label, width_of, wrap};
 
-use crate::evidence::Edge;
 use crate::lattice::Item;
+use crate::session::ProvedEdge as Edge;
 
 /// Lines are a tangle past so many edges, and so many for each item in one.
 const DENSE: (usize, f64) = (30, 1.6);

@@ -34,6 +34,10 @@ impl Posterior<'_> {
         let worlds = self.worlds.iter().step_by(self.worlds.len() / CHECKED_WORLDS);
         let errors = worlds.clone().map(errors).sum::<usize>() as f64 / worlds.count() as f64;
         let expected = rates.false_positive * no_pools.len() as f64 + rates.false_negative * self.pools.len() as f64;
+        // Until a larger edge is shown, a few yeses too many are better put down to a rate that is still too low.
+        let rules = self.evidence.rules();
+        let is_shown = rules.is_any_depth || self.evidence.edges().iter().any(|edge| !rules.seeks(&edge.items));
+        let expected = if is_shown || rules.first_noise.is_none() { expected } else { 3.0 * expected + 4.0 };
         errors > expected + EXCESS_ERRORS * (expected + 1.0).sqrt()
     }
 }

@@ -128,6 +128,9 @@ impl Model {
         cancel: &Cancel,
     ) -> Result<(), Halt> {
         self.picked = selection::picked(evidence, &knowledge.observations);
+        if self.past.reweigh(evidence.rules().noise, evidence.rules().standard) {
+            self.list_anew(rng, cancel);
+        }
         let noisy = assay::is_noisy(evidence);
         let backlog = evidence.len() - self.past.len();
         let stride = (backlog / MOST_STRIDES).max(if noisy { NOISY_STRIDE } else { 1 });
@@ -240,7 +243,7 @@ impl Model {
             }
         }
         // Only with plain evidence do new edges always come last in its list.
-        let is_plain = !noisy && self.past.rules().maskers.is_empty() && self.past.contradictions().is_empty();
+        let is_plain = !noisy && self.past.rules().maskers.is_empty() && self.past.contradictions().next().is_none();
         let known = if is_plain { self.past.edges().len() } else { 0 };
         self.past.record(answers);
         for pool in no_pools.sets() {

@@ -1,11 +1,11 @@
-//! The evidence as a strategy must see it when items mask or pools fail: a plain monotone problem with more bans.
+//! The evidence as a strategy must see it when items mask, edges fade or pools fail: a plain monotone problem with more bans.
 //!
 //! A no speaks only of sets with the same maskers. So the search runs in stages, one for each choice of maskers,
 //! smallest first. A stage adds its choice to every pool, and sees only the answers with exactly that choice.
 
-use super::failures::Trouble;
-use crate::evidence::{Evidence, Observation, Rules};
+use crate::evidence::{Evidence, Noise, Observation, Rules};
 use crate::lattice::{Family, ItemSet};
+use crate::planner::round::Round;
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -22,14 +22,18 @@ fn staged(evidence: &Evidence) -> ItemSet {
 }
 
 impl Scope {
-    pub fn first(evidence: &Evidence, trouble: &Trouble) -> Self {
-        let cap = trouble.cap.unwrap_or(usize::MAX).min(evidence.rules().cap);
-        Self { avoided: trouble.avoided.sets().to_vec(), cap, stage: ItemSet::new() }
+    pub fn first(round: &Round<'_>) -> Self {
+        Self { avoided: round.avoided.sets().to_vec(), cap: round.cap.min(round.rules.reach), stage: ItemSet::new() }
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.stage.is_empty()
     }
 
     /// Whether the evidence can be shown as it is.
     pub fn is_whole(&self, evidence: &Evidence) -> bool {
-        self.avoided.is_empty() && self.cap == evidence.rules().cap && staged(evidence).is_empty()
+        let rules = evidence.rules();
+        self.avoided.is_empty() && self.cap == rules.cap && rules.reach == rules.items && staged(evidence).is_empty()
     }
 
     pub fn has_limits_of(&self, other: &Self) -> bool {
@@ -42,7 +46,11 @@ impl Scope {
         for masker in &staged(evidence) {
             choices.extend(choices.clone().iter().map(|choice| choice.with(masker)));
         }
-        let later = choices.into_iter().filter(|choice| *choice > self.stage && choice.len() <= evidence.rules().depth);
+        let later = choices.into_iter().filter(|choice| {
+            *choice > self.stage
+                && choice.len() <= evidence.rules().depth.min(self.cap)
+                && evidence.rules().sides.seeks(choice)
+        });
         Some(Self { stage: later.min()?, ..self.clone() })
     }
 }
@@ -63,13 +71,15 @@ impl View {
         let (rules, maskers, stage) = (whole.rules(), staged(whole), &scope.stage);
         let edges = whole.edges().iter().map(|edge| &edge.items);
         let earlier: Family = edges.filter(|edge| !stage.is_subset(edge)).cloned().collect();
+        let rivals =
+            stage.iter().filter_map(|masker| rules.sides.of(masker)).fold(maskers.clone(), |all, side| all.union(side));
         let others = maskers.difference(stage);
         let bans = rules.forbidden.sets().iter().chain(&scope.avoided).chain(earlier.sets());
         let bans = bans.filter(|ban| ban.is_disjoint(&others)).map(|ban| ban.difference(stage));
         let rules = Rules {
-            depth: rules.depth - stage.len(),
+            depth: rules.depth.min(scope.cap) - stage.len(),
             cap: scope.cap - stage.len(),
-            forbidden: bans.chain(maskers.iter().map(|masker| [masker].into())).collect(),
+            forbidden: bans.chain(rivals.iter().map(|item| [item].into())).collect(),
             maskers: rules.maskers.difference(&maskers),
             ..rules.clone()
         };
@@ -87,11 +97,23 @@ impl View {
     pub fn catch_up(&mut self, whole: &Evidence) {
         let answers = (self.seen..whole.len()).map(|position| whole.answer(position));
         let news: Vec<_> = answers
-            .filter(|answer| !(answer.yes && self.earlier.has_subset_of(answer.pool)))
+            .filter(|answer| {
+                if answer.yes {
+                    !self.earlier.has_subset_of(answer.pool)
+                } else {
+                    answer.pool.len() <= whole.rules().reach
+                }
+            })
             .filter_map(|answer| {
                 Some(Observation { query: answer.query, pool: self.project(answer.pool)?, yes: answer.yes })
             })
             .collect();
+        // The edges of earlier stages keep their share of the doubt.
+        let stricter = |noise: Noise| Noise {
+            confidence: 1.0 - (1.0 - noise.confidence) / (self.earlier.len() + 1) as f64,
+            ..noise
+        };
+        self.evidence.reweigh(whole.rules().noise.map(stricter), whole.rules().standard);
         self.evidence.record(news);
         self.seen = whole.len();
     }

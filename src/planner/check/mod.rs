@@ -1,0 +1,94 @@
+//! The second looks that a result needs: repeats of its edges, controls, and pools that differ from the first ones.
+
+mod controls;
+mod cover;
+mod packing;
+
+use super::round::Round;
+use crate::lattice::{Family, ItemSet};
+use crate::session::Situation;
+use crate::strategy::Outlook;
+use controls::Controls;
+use cover::Cover;
+
+/// The search may end with a round that leaves at most this many edges unsuspected.
+const UNSUSPECTED: f64 = 1.0;
+/// Checks keep clear of a suspect with the first chance, and treat one with the second as an edge.
+const POSSIBLE: f64 = 0.15;
+const LIKELY: f64 = 0.8;
+
+/// What the search expects of the edges that the round should confirm.
+#[derive(Default)]
+pub struct Expected {
+    pub suspects: Family,
+    pub likely: Vec<ItemSet>,
+    /// The maskers that a diagnosis is about to name.
+    pub maskers: usize,
+}
+
+impl Expected {
+    pub fn if_search_may_end(outlook: &Outlook) -> Option<Self> {
+        let from =
+            |least| outlook.suspects.iter().filter(move |(_, chance)| *chance >= least).map(|(set, _)| set.clone());
+        let suspected: f64 = outlook.suspects.iter().map(|(_, chance)| chance).sum();
+        (outlook.edges_left - suspected <= UNSUSPECTED).then(|| Self {
+            suspects: from(POSSIBLE).collect(),
+            likely: from(LIKELY).collect(),
+            maskers: 0,
+        })
+    }
+
+    /// The listed edges that can be tested, and the likely ones.
+    fn edges(&self, round: &Round<'_>) -> Vec<ItemSet> {
+        let all = round.evidence.edges().iter().map(|edge| &edge.items).chain(&self.likely);
+        all.filter(|edge| round.allows(edge)).cloned().collect()
+    }
+
+    /// Whether a pool should answer no, and that no would count for all the sets in it.
+    fn is_quiet(&self, round: &Round<'_>, pool: &ItemSet) -> bool {
+        pool.len() <= round.rules.reach
+            && pool.is_disjoint(&round.rules.maskers)
+            && !round.evidence.barriers().has_subset_of(pool)
+            && !self.likely.iter().any(|edge| edge.is_subset(pool))
+    }
+}
+
+#[derive(Default)]
+pub struct Check {
+    controls: Controls,
+    cover: Cover,
+}
+
+impl Check {
+    /// Adds what is still lacking if the round's wells answer as `expected`.
+    pub fn add(&mut self, round: &mut Round<'_>, situation: &Situation<'_>, expected: &Expected) {
+        if round.room() == 0 || round.rules.is_ideal() {
+            return;
+        }
+        // One at a time, the repeats come last: by then it is better known how many it takes.
+        if round.is_plate() {
+            repeat_edges(round, expected, 0);
+        }
+        if !round.rules.trusts_only_direct_tests() && !situation.has_promised_edges {
+            self.control(round, situation, expected);
+            self.cover.add(round, expected, situation.settings.confidence, situation.seed);
+        }
+        cover::clear_parts(round, expected);
+        // On a plate, a spare test costs less than the round that a false no or a higher rate would.
+        repeat_edges(round, expected, usize::from(round.is_plate()));
+    }
+
+    pub fn control(&mut self, round: &mut Round<'_>, situation: &Situation<'_>, expected: &Expected) {
+        if round.rules.spot_checks && round.room() > 0 {
+            self.controls.add(round, situation, expected);
+        }
+    }
+}
+
+fn repeat_edges(round: &mut Round<'_>, expected: &Expected, spare: usize) {
+    let ahead = round.wells().filter(|well| well.len() <= round.rules.depth).count() / 2;
+    for edge in if round.room() > 0 && round.rules.noise.is_some() { expected.edges(round) } else { Vec::new() } {
+        let tests = round.evidence.tests_to_confirm(&edge, ahead);
+        round.repeat(&edge, if tests > 0 { tests + spare } else { 0 });
+    }
+}

@@ -1,0 +1,196 @@
+//! How often the assay errs, from the answers that other answers vouch for or refute.
+
+use rustc_hash::FxHashSet;
+
+use super::trials;
+use crate::evidence::{Answer, Evidence, Repeats};
+use crate::lattice::ItemSet;
+use crate::session::{ErrorRates, Situation};
+
+/// The spread of the prior on the logarithm of a rate.
+const SPREAD: f64 = 1.2;
+/// The prior chance that a declared rate is right.
+const TRUST: f64 = 0.9;
+/// A declared zero is refuted by repeats that would be this unlikely without it.
+const REFUTING: f64 = 1e-4;
+/// A new rate has this much to spare, and stands until the estimate passes it or falls by that factor.
+const HEADROOM: f64 = 1.1;
+const SLACK: f64 = 1.45;
+/// Answers between two estimates while the search is on: at least so many, and a share of all.
+const INTERVAL: (usize, usize) = (8, 16);
+/// The maskers of single edges that do not yet count as common.
+const RARE_MASKERS: usize = 2;
+/// Keeps the sum of the rates under one.
+const MOST_SUM: f64 = 0.98;
+
+#[derive(Default)]
+pub struct Rates {
+    /// The number of answers at which the next estimate is due.
+    due: usize,
+    /// The number of answers at the last one.
+    seen: usize,
+    /// Of the nos around an edge, those that can have no cause but chance.
+    slips: Count,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Count {
+    errors: usize,
+    tests: usize,
+}
+
+impl Rates {
+    /// The rates without the nos that a masker or dilution could have caused.
+    pub fn by_chance(&self, situation: &Situation<'_>) -> ErrorRates {
+        let first = situation.settings.first_rates().false_negative;
+        let weighed = situation.assay.weights(situation.settings).error_rates;
+        let false_negative = self.slips.estimate(None, 1).max(first).min(weighed.false_negative.max(first));
+        ErrorRates { false_negative, ..weighed }
+    }
+
+    /// The rates to weigh the answers at. Once the search `is_found`, they are up to date and err on the safe side.
+    pub fn review(&mut self, situation: &Situation<'_>, suspected: &[ItemSet], is_found: bool) -> ErrorRates {
+        let checking = is_found || situation.checking;
+        let (evidence, declared) = (situation.evidence, situation.settings.error_rates);
+        let weighed = situation.assay.weights(situation.settings).error_rates;
+        let is_clashing = evidence.contradictions().next().is_some();
+        if evidence.len() < self.due && !is_found && !is_clashing {
+            return weighed;
+        }
+        self.due = evidence.len() + INTERVAL.0.max(evidence.len() / INTERVAL.1);
+        let declared = declared.map(|rates| unless_refuted(rates, weighed, evidence)).unwrap_or_default();
+        if declared == [Some(0.0); 2] {
+            return ErrorRates::ZERO;
+        }
+        let (missed, slips) = false_nos(evidence, suspected);
+        self.slips = slips;
+        let counts = [(false_yeses(evidence), weighed.false_positive), (missed, weighed.false_negative)];
+        let [p, q] = [0, 1].map(|at| revised(counts[at].0, counts[at].1, declared[at], checking));
+        // New rates can change which pools count. Until there is a new answer they only rise, so that this ends.
+        let is_new = std::mem::replace(&mut self.seen, evidence.len()) != evidence.len();
+        let (p, q) = if is_new { (p, q) } else { (p.max(weighed.false_positive), q.max(weighed.false_negative)) };
+        let q = q.min((MOST_SUM - p.min(weighed.false_positive)).max(weighed.false_negative));
+        ErrorRates { false_positive: p.min((MOST_SUM - q).max(weighed.false_positive.min(p))), false_negative: q }
+    }
+}
+
+/// The rate to weigh at from now on.
+fn revised(count: Count, weighed: f64, declared: Option<f64>, checking: bool) -> f64 {
+    if declared == Some(0.0) {
+        return 0.0;
+    }
+    let first = ErrorRates::USUAL.false_negative;
+    // The result fails through several errors together, so its rate is the root of the mean square.
+    let estimate = count.estimate(declared, if checking { 2 } else { 1 });
+    match declared {
+        Some(declared) if estimate < declared * SLACK && weighed == declared || estimate < declared * HEADROOM => {
+            declared
+        }
+        _ if estimate > weighed && count.errors == 0 && !checking && weighed > 0.0 => weighed,
+        // Until the search is over, most errors have not come to light.
+        _ if estimate <= weighed && (estimate * SLACK > weighed || !checking && weighed < 2.0 * first) => weighed,
+        _ => two_digits(estimate * HEADROOM),
+    }
+}
+
+fn two_digits(rate: f64) -> f64 {
+    format!("{rate:.1e}").parse().unwrap_or(rate)
+}
+
+/// The declared rates, without a zero that was set aside, or that the tests of some pool refute.
+fn unless_refuted(declared: ErrorRates, weighed: ErrorRates, evidence: &Evidence) -> [Option<f64>; 2] {
+    let ErrorRates { false_positive: p, false_negative: q } = declared;
+    let is_impossible = |(_, Repeats { yes, no })| p.powi(yes as i32).max(q.powi(no as i32)) < REFUTING;
+    let is_refuted = (p == 0.0 || q == 0.0) && evidence.distinct().any(is_impossible);
+    [(p, weighed.false_positive), (q, weighed.false_negative)]
+        .map(|(rate, now)| Some(rate).filter(|&rate| rate > 0.0 || now == 0.0 && !is_refuted))
+}
+
+/// Among the pools that their own tests show to be inert.
+fn false_yeses(evidence: &Evidence) -> Count {
+    let rules = evidence.rules();
+    // Among larger edges a yes is not repeated, so the nos of its like must not count either.
+    let is_followed_up = evidence.edges().iter().all(|edge| rules.seeks(&edge.items));
+    let mut count = Count::default();
+    for (pool, repeats) in evidence.distinct().filter(|(_, repeats)| repeats.no >= repeats.yes) {
+        let is_comparable = is_followed_up || repeats.count() > 1 || pool.len() <= rules.depth;
+        let holds_an_edge = || evidence.edges().iter().any(|edge| edge.items.is_subset(pool));
+        if is_comparable && (repeats.yes == 0 || !holds_an_edge()) {
+            count.errors += repeats.yes;
+            count.tests += repeats.count();
+        }
+    }
+    count
+}
+
+/// Among the pools around edges: all of them, and those that lie in another pool that reacted.
+fn false_nos(evidence: &Evidence, suspected: &[ItemSet]) -> (Count, Count) {
+    let (rules, mut all, mut slips) = (evidence.rules(), Count::default(), Count::default());
+    let are_common =
+        rules.masked.len() > RARE_MASKERS && rules.reach > rules.depth && !rules.trusts_only_direct_tests();
+    for edge in evidence.edges() {
+        let mut trials = trials(evidence, &edge.items);
+        // Without its first yes it would not be listed, so that one shows nothing.
+        trials.retain(|trial| trial.pool.len() <= rules.reach && trial.query != edge.yes);
+        // A pool that keeps answering no has a cause, and counts once however often it was asked.
+        let mut persistent = FxHashSet::default();
+        let is_persistent = |pool| Some(evidence.repeats(pool)).is_some_and(|it| it.no >= 2 * it.yes + 2);
+        trials.retain(|trial| !is_persistent(trial.pool) || !trial.yes && persistent.insert(trial.pool));
+        if suspected.contains(&edge.items) {
+            continue;
+        }
+        let is_vouched_for = |trial: &&Answer<'_>| {
+            trials.iter().any(|other| other.yes && other.query != trial.query && trial.pool.is_subset(other.pool))
+        };
+        trials.iter().filter(is_vouched_for).for_each(|trial| slips.add(!trial.yes));
+        trials.iter().filter(|trial| !are_common || *trial.pool != edge.items).for_each(|trial| all.add(!trial.yes));
+    }
+    // Second looks guard against one masker of an edge. Where maskers are common, several strike together, like errors
+    // that spare only the direct tests.
+    rules.masked.iter().skip(RARE_MASKERS).filter(|_| are_common).for_each(|_| all.add(true));
+    (all, slips)
+}
+
+impl Count {
+    fn add(&mut self, is_error: bool) {
+        self.errors += usize::from(is_error);
+        self.tests += 1;
+    }
+
+    /// The posterior's mean of the rate to the power `order`, as a rate.
+    fn estimate(self, declared: Option<f64>, order: i32) -> f64 {
+        const GRID: i32 = 60;
+        let centre = declared.unwrap_or(ErrorRates::USUAL.false_negative);
+        let grid = (0..GRID).map(|step| 0.95 * 0.85f64.powi(step));
+        let mut prior: Vec<_> =
+            grid.map(|rate| (rate, (-((rate / centre).ln() / SPREAD).powi(2) / 2.0).exp())).collect();
+        let spread: f64 = prior.iter().map(|(_, weight)| weight).sum();
+        prior.extend(declared.map(|rate| (rate, spread.max(1e-3) * TRUST / (1.0 - TRUST))));
+        let fit = |rate: f64| self.errors as f64 * rate.ln() + (self.tests - self.errors) as f64 * (-rate).ln_1p();
+        let posterior: Vec<_> =
+            prior.into_iter().map(|(rate, weight)| (rate, weight.max(1e-9).ln() + fit(rate))).collect();
+        let most = posterior.iter().fold(f64::MIN, |most, (_, weight)| most.max(*weight));
+        let moment =
+            |order| posterior.iter().map(|(rate, weight)| rate.powi(order) * (weight - most).exp()).sum::<f64>();
+        (moment(order) / moment(0)).powf(1.0 / f64::from(order))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_estimate_follows_the_counts_and_errs_high_when_they_are_few() {
+        let estimate = |errors, tests| Count { errors, tests }.estimate(None, 2);
+        assert!((estimate(1500, 10_000) - 0.15).abs() < 0.02);
+        assert!(estimate(0, 0) > 0.03 && estimate(0, 70) < 0.01 && estimate(0, 5000) < 0.001);
+    }
+
+    #[test]
+    fn a_declared_rate_is_raised_by_more_errors_and_never_lowered() {
+        let rate = |errors| revised(Count { errors, tests: 200 }, 0.05, Some(0.05), true);
+        assert_eq!((rate(0), rate(12)), (0.05, 0.05));
+        assert!(rate(40) >= 0.19);
+    }
+}
