@@ -1,7 +1,8 @@
 """Makes a round's pools from its worklist: `hyperprobe worklist SESSION --format opentrons`.
 
 Load this protocol into the Opentrons App once, and choose the round's CSV file when you set up each run.
-The file says which plate goes into which slot. Tip racks go into slots 10 and 11 (A1 and A2 on a Flex).
+The deck map then shows each plate's name in its slot, and so does the run's log.
+Tip racks go into slots 10 and 11 (A1 and A2 on a Flex).
 """
 
 import csv
@@ -34,8 +35,12 @@ def run(protocol: ProtocolContext) -> None:
     racks = [protocol.load_labware(TIP_RACK, slot) for slot in TIP_SLOTS]
     pipette = protocol.load_instrument(PIPETTE, "left", tip_racks=racks)
 
-    deck = {row[f"{side} Slot"]: row[f"{side} Labware"] for row in transfers for side in ("Source", "Dest")}
-    plates: dict[str, Labware] = {slot: protocol.load_labware(name, slot) for slot, name in deck.items()}
+    sides = ("Source", "Dest")
+    deck = {row[f"{side} Slot"]: (row[f"{side} Labware"], row[f"{side} Plate"]) for row in transfers for side in sides}
+    plates: dict[str, Labware] = {}
+    for slot, (load_name, name) in sorted(deck.items()):
+        plates[slot] = protocol.load_labware(load_name, slot, label=name)
+        protocol.comment(f"Slot {slot} holds {name}")
 
     for done, row in enumerate(transfers):
         if done > 0 and done % TIPS == 0:

@@ -18,7 +18,7 @@ use crate::formats::readings::DecimalMark;
 use crate::formats::reagents;
 use crate::formats::results::checks::Check;
 use crate::formats::results::{Direction, Line};
-use crate::formats::worklist::Format;
+use crate::formats::worklist::{Format, Order};
 use crate::session::Answer;
 
 /// How to read the files of a new session.
@@ -105,6 +105,10 @@ pub struct Worklist {
     #[arg(long, short, default_value = "csv")]
     format: Format,
 
+    /// How to list the bench sheet [default: by reagent on a plate]
+    #[arg(long)]
+    by: Option<Order>,
+
     /// Write to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -130,6 +134,7 @@ impl Worklist {
         let path = round_path(&client, &session, self.round)? + "/worklist";
         let parameters = [
             ("format", word(&self.format)),
+            ("by", self.by.as_ref().and_then(word)),
             ("source_type", self.source_type),
             ("destination_type", self.destination_type),
         ];

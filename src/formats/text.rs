@@ -16,6 +16,12 @@ pub fn guard(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
+/// Whether a spreadsheet would do more with a cell than show it wrongly, as it does `-80 box`.
+pub fn may_run(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with(['=', '@']) || text.starts_with(FORMULA) && text.contains(['(', '|', '!'])
+}
+
 /// Undoes [`guard`].
 pub fn unguard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
@@ -74,8 +80,12 @@ impl Csv {
 
     /// Every cell is guarded; none of our numbers is negative.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
-        let written = cells.into_iter().try_for_each(|cell| self.0.write_field(guard(cell.as_ref()).as_bytes()));
-        written.and_then(|()| self.0.write_record(None::<&[u8]>)).expect("writing to memory cannot fail");
+        self.exact_row(cells.into_iter().map(|cell| guard(cell.as_ref()).into_owned()));
+    }
+
+    /// For a robot, which must get each cell as it is.
+    pub fn exact_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) {
+        self.0.write_record(cells).expect("writing to memory cannot fail");
     }
 
     pub fn finish(self) -> Vec<u8> {

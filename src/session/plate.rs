@@ -133,13 +133,30 @@ impl PartialSchema for PlateSize {
 impl ToSchema for PlateSize {}
 
 /// Where a liquid is drawn from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     pub well: Well,
     /// The name of the source plate, where there are several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plate: Option<String>,
+    /// Further wells of that plate with the same liquid, for when the first is used up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more: Vec<Well>,
+    /// Nanolitres that each of these wells can give, in place of the plate's `source_volume_nl`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub volume_nl: Option<f64>,
+}
+
+impl Source {
+    pub(super) fn new(well: Well, plate: Option<String>) -> Self {
+        Self { well, plate, more: Vec::new(), volume_nl: None }
+    }
+
+    /// In the order in which they are drawn from.
+    pub fn wells(&self) -> impl Iterator<Item = Well> {
+        std::iter::once(self.well).chain(self.more.iter().copied())
+    }
 }
 
 /// The plate that each round is laid out on.
@@ -162,6 +179,9 @@ pub struct Plate {
     /// The size of the source plates.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_wells: Option<PlateSize>,
+    /// Nanolitres that a source well can give in one round. By default what follows from the robot's labware.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_volume_nl: Option<f64>,
     /// Nanolitres of each reagent in a well.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub volume_nl: Option<f64>,
@@ -186,6 +206,7 @@ impl Plate {
             positive: None,
             sources: BTreeMap::new(),
             source_wells: None,
+            source_volume_nl: None,
             volume_nl: None,
             droplet_nl: None,
             capacity_nl: None,
@@ -220,9 +241,15 @@ impl Plate {
             "plate.positive: name the wells for it in plate.positives".into()
         })?;
         self.sources.keys().try_for_each(|name| items.find("plate.sources", name).map(drop))?;
-        let volumes =
-            [("volume_nl", self.volume_nl), ("droplet_nl", self.droplet_nl), ("capacity_nl", self.capacity_nl)];
-        volumes.into_iter().try_for_each(|(field, volume)| {
+        let volumes = [
+            ("volume_nl", self.volume_nl),
+            ("droplet_nl", self.droplet_nl),
+            ("capacity_nl", self.capacity_nl),
+            ("source_volume_nl", self.source_volume_nl),
+            ("backfill.volume_nl", self.backfill.as_ref().and_then(|source| source.volume_nl)),
+        ];
+        let of_sources = self.sources.values().map(|source| ("sources.volume_nl", source.volume_nl));
+        volumes.into_iter().chain(of_sources).try_for_each(|(field, volume)| {
             require(volume.is_none_or(|volume| volume > 0.0), || format!("plate.{field}: must be above 0"))
         })
     }

@@ -21,11 +21,12 @@ fn study(format: &str, robot: fn(&[u8]) -> Contents) {
     let rows = shelf.iter().map(|(name, well)| vec![name.clone(), well.clone()]);
     let spreadsheet = workbook(&[("Shelf", &table("Our shelf\n\nCompound|Well").into_iter().chain(rows).collect())]);
 
+    let backfill = json!({"well": "H1", "more": (2..=12).map(|column| format!("H{column}")).collect::<Vec<_>>()});
     let server = Server::start();
     let (path, mut state) = server.create(json!({
         "items": server.upload("/imports/items", spreadsheet).ok()["items"],
         "max_edge_size": 3,
-        "plate": {"wells": 96, "blanks": ["H12"], "positives": ["H11"], "backfill": {"well": "H12"}},
+        "plate": {"wells": 96, "blanks": ["H12"], "positives": ["H11"], "backfill": backfill},
         "seed": 1,
     }));
     let mut round = 0;

@@ -25,7 +25,7 @@ fn worklist(server: &Server, path: &str, format: &str) -> crate::common::Reply {
 }
 
 fn add(contents: &mut Contents, target: &str, source: &str, volume: f64) {
-    assert!(contents.entry(target.into()).or_default().insert(source.into(), volume).is_none());
+    *contents.entry(target.into()).or_default().entry(source.into()).or_default() += volume;
 }
 
 pub fn run_echo(file: &[u8]) -> Contents {
@@ -64,7 +64,7 @@ fn every_robot_makes_the_pools_and_controls_at_equal_volumes() {
     let (path, state) = session(
         &server,
         json!({"wells": 384, "blanks": ["P24"], "positives": ["B3"], "positive": ["café", "water"],
-               "volume_nl": 2500, "backfill": {"well": "H12"}}),
+               "volume_nl": 2500, "source_volume_nl": 2e6, "backfill": {"well": "H12"}}),
     );
     let controls = [json!({"well": "P24", "items": []}), json!({"well": "B3", "items": ["café", "water"]})];
     let mut expected = Contents::new();
@@ -139,6 +139,9 @@ fn what_a_robot_cannot_do_is_refused() {
     refused(json!({"wells": 96, "backfill": {"well": "A1", "plate": "a;b"}}), "tecan", "cannot be a Tecan label");
     refused(json!({"wells": 96, "backfill": {"well": "A1"}}), "echo", "share the source well A1");
     refused(json!({"wells": 96, "source_wells": 96, "backfill": {"well": "P1"}}), "tecan", "do not reach P1");
+    refused(json!({"wells": 96, "volume_nl": 200}), "tecan", "500 nL or more");
+    refused(json!({"wells": 96, "backfill": {"well": "A1", "plate": "=1+1"}}), "echo", "would be a formula");
+    refused(json!({"wells": 96, "backfill": {"well": "H12", "more": ["A2"]}}), "echo", "share the source well A2");
     refused(json!(null), "echo", "has no wells");
     refused(json!({"wells": 96}), "pdf", "format");
     server.get(&format!("{}/rounds/2/worklist", session(&server, json!(null)).0)).refused(404, "round");
@@ -155,4 +158,75 @@ fn source_wells_can_be_given_later_and_the_layout_stays() {
     let contents = run_echo(&worklist(&server, &path, "echo").expect(200).body);
     assert!(contents.values().any(|sources| sources.get("D4") == Some(&100.0)));
     assert_eq!(worklist(&server, &path, "csv").body, before);
+}
+
+/// Six items, each on its own, and 20 blanks: the solvent has 6 × 3 + 20 × 4 = 98 volumes to give.
+fn thirsty(server: &Server, mut plate: Value) -> (String, Value) {
+    let items: Value = NAMES.iter().zip(WELLS).map(|(name, well)| json!({"name": name, "well": well})).collect();
+    plate["wells"] = json!(96);
+    plate["blanks"] = (1..=10).flat_map(|column| [format!("G{column}"), format!("H{column}")]).collect();
+    server.create(json!({"items": items, "max_edge_size": 2, "max_pool_size": 4, "strategy": "levelwise",
+        "spot_checks": false, "error_rates": {"false_positive": 0, "false_negative": 0},
+        "observations": [{"items": [], "answer": false}], "plate": plate}))
+}
+
+fn drawn(contents: &Contents, source: &str) -> f64 {
+    contents.values().filter_map(|sources| sources.get(source)).sum()
+}
+
+#[test]
+fn no_source_well_runs_dry() {
+    let server = Server::start();
+    let (path, state) = thirsty(&server, json!({"volume_nl": 1000, "droplet_nl": 25, "backfill": {"well": "H12"}}));
+    let shortage = "\"solvent\" needs 98 µL, which takes 3 wells of 45 µL, and has 1";
+    assert!(state["warnings"][0]["message"].as_str().unwrap().contains(shortage), "{}", state["warnings"]);
+    worklist(&server, &path, "echo").refused(422, shortage);
+    worklist(&server, &path, "opentrons&source_type=corning_384_wellplate_112ul_flat")
+        .refused(422, "2 wells of 95.2 µL");
+    worklist(&server, &path, "opentrons").expect(200);
+
+    let state = server.patch(&path, json!({"plate": {"backfill": {"well": "H12", "more": ["G12", "F12"]}}})).ok();
+    assert_eq!(state["warnings"], json!([]));
+    let contents = run_echo(&worklist(&server, &path, "echo").expect(200).body);
+    assert_eq!(["H12", "G12", "F12"].map(|well| drawn(&contents, well)), [45_000.0, 45_000.0, 8000.0]);
+    assert!(contents.values().all(|sources| sources.values().sum::<f64>() == 4000.0));
+
+    server.patch(&path, json!({"plate": {"source_volume_nl": 900}})).ok();
+    worklist(&server, &path, "tecan").refused(422, "needs 1 µL at a time, and a well gives 900 nL");
+    assert!(worklist(&server, &path, "html").expect(200).text().contains("would run dry"));
+}
+
+#[test]
+fn an_echo_gets_transfers_and_a_plate_type_that_it_can_take() {
+    let server = Server::start();
+    let backfill = json!({"well": "A1", "plate": "-80 box", "volume_nl": 1e6});
+    let (path, _) = thirsty(&server, json!({"volume_nl": 5025, "droplet_nl": 25, "backfill": backfill}));
+    let rows = parse(&worklist(&server, &path, "echo").expect(200).body);
+    assert_eq!(rows[1][..2], ["-80 box", "384PP_AQ_BP"]);
+    let into_blank: Vec<&str> = rows.iter().filter(|row| row[5] == "H1").map(|row| row[6].as_str()).collect();
+    assert_eq!(into_blank, ["6700"; 3]);
+}
+
+#[test]
+fn the_opentrons_file_names_the_plate_in_each_slot() {
+    let server = Server::start();
+    let sources = json!({"café": {"well": "A1", "plate": "Plate 10"}, "water": {"well": "A1", "plate": "Plate 2"}});
+    let (path, _) = thirsty(&server, json!({"sources": sources}));
+    let rows = parse(&worklist(&server, &path, "opentrons").expect(200).body);
+    let deck: BTreeMap<&str, &str> = rows[1..].iter().map(|row| (row[1].as_str(), row[8].as_str())).collect();
+    assert_eq!(Vec::from_iter(deck), [("2", "Plate 2"), ("3", "Plate 10"), ("4", "Source")]);
+}
+
+#[test]
+fn the_bench_sheet_lists_by_reagent_under_the_label() {
+    let server = Server::start();
+    let (path, state) = thirsty(&server, json!({"backfill": {"well": "H12"}}));
+    let label = format!("plate-{}-R1", &state["id"].as_str().unwrap()[..8]);
+    let [by_reagent, by_well] =
+        ["html", "html&by=well"].map(|format| worklist(&server, &path, format).expect(200).text());
+    assert!(by_reagent.contains("4 µL<td><span class=item><b>G</b> 1–10</span> <span class=item><b>H</b> 1–10"));
+    assert!(by_well.contains("<tr><th>A6<td>7<td><span class=item>water"));
+    for page in [by_reagent, by_well] {
+        assert!(page.split("<table").skip(1).all(|table| table.split("</thead>").next().unwrap().contains(&label)));
+    }
 }

@@ -2,27 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Mixture, Worklist};
+use super::instruments::{Instrument, working_volume};
+use super::{Mixture, SOLVENT, Worklist};
 use crate::formats::text::{list, quote};
 use crate::formats::{Error, Result};
 use crate::lattice::Item;
-use crate::session::{PlateSize, Source, Well};
+use crate::session::{Source, Well};
 
 /// Far more than a robot does in a day.
 const MAX_TRANSFERS: usize = 1_000_000;
-const SOLVENT: &str = "solvent";
 /// For the rounding of floats.
 const TOLERANCE: f64 = 1e-6;
-
-/// A way of moving liquid. Volumes are in nanolitres.
-#[derive(Clone, Copy)]
-pub struct Instrument {
-    pub default_volume: f64,
-    pub step: f64,
-    pub least: f64,
-}
-
-pub const PIPETTE: Instrument = Instrument { default_volume: 1000.0, step: 10.0, least: 10.0 };
 
 /// One reagent or the solvent, and all that is drawn from it.
 pub struct Liquid<'a> {
@@ -34,13 +24,15 @@ pub struct Liquid<'a> {
 
 pub struct Transfer<'a> {
     pub name: &'a str,
-    pub source: &'a Source,
+    pub plate: &'a str,
+    pub source: Well,
     pub target: Well,
     pub volume: f64,
 }
 
 pub struct Dispensing<'a> {
     worklist: &'a Worklist<'a>,
+    instrument: Instrument,
     /// Of each reagent in each well.
     pub volume: f64,
     /// How many such volumes the fullest well holds; with backfill, every well.
@@ -78,7 +70,7 @@ impl<'a> Dispensing<'a> {
         }
         liquids.retain(|liquid| !liquid.targets.is_empty());
         let volume = worklist.plate().and_then(|plate| plate.volume_nl).unwrap_or(instrument.default_volume);
-        Ok(Self { worklist, volume, portions, liquids })
+        Ok(Self { worklist, instrument, volume, portions, liquids })
     }
 
     fn backfill(&self) -> Option<&'a Source> {
@@ -96,15 +88,58 @@ impl<'a> Dispensing<'a> {
         format!("{} of each reagent{}.", shown(self.volume), fill.unwrap_or_default())
     }
 
-    fn amount(&self, liquid: &Liquid<'_>, target: &Mixture) -> f64 {
-        self.solvent(target).filter(|_| liquid.is_solvent).unwrap_or(self.volume)
+    /// How many volumes of a liquid go into a well.
+    pub fn portions_of(&self, liquid: &Liquid<'_>, target: &Mixture) -> usize {
+        if liquid.is_solvent { self.portions - target.pool.len() } else { 1 }
+    }
+
+    fn all_portions(&self, liquid: &Liquid<'_>) -> usize {
+        liquid.targets.iter().map(|target| self.portions_of(liquid, target)).sum()
     }
 
     pub fn total(&self, liquid: &Liquid<'_>) -> f64 {
-        liquid.targets.iter().map(|target| self.amount(liquid, target)).sum()
+        self.volume * self.all_portions(liquid) as f64
     }
 
-    pub fn check_capacity(&self) -> Result<()> {
+    /// What one of a source's wells can give.
+    fn supply(&self, source: &Source) -> f64 {
+        let set = source.volume_nl.or(self.worklist.plate().and_then(|plate| plate.source_volume_nl));
+        set.unwrap_or(self.instrument.supply)
+    }
+
+    /// The same in whole volumes, so that no transfer is left too small for the robot.
+    fn portions_per_well(&self, source: &Source) -> usize {
+        (self.supply(source) / self.volume + TOLERANCE) as usize
+    }
+
+    /// What a person should know before starting.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        [self.check_capacity(), self.check_supply()].into_iter().filter_map(|check| Some(check.err()?.to_string()))
+    }
+
+    pub fn check_supply(&self) -> Result<()> {
+        let shortage = |liquid: &Liquid<'_>| {
+            let (source, needed) = (liquid.source?, self.all_portions(liquid));
+            let (each, has) = (self.portions_per_well(source), source.wells().count());
+            let (name, total, supply) = (quote(liquid.name), shown(self.total(liquid)), shown(self.supply(source)));
+            (needed > each.saturating_mul(has)).then(|| match each {
+                0 => format!("{name} needs {} at a time, and a well gives {supply}", shown(self.volume)),
+                _ => format!(
+                    "{name} needs {total}, which takes {} wells of {supply}, and has {has}",
+                    needed.div_ceil(each)
+                ),
+            })
+        };
+        match list(self.liquids.iter().filter_map(shortage)).as_str() {
+            "" => Ok(()),
+            short => Err(Error::invalid(format!(
+                "plate.sources: a source well would run dry: {short}. Give the source `more` wells, lower \
+                 `plate.volume_nl` or `max_pool_size`, or say what a well gives with `plate.source_volume_nl`"
+            ))),
+        }
+    }
+
+    fn check_capacity(&self) -> Result<()> {
         let Some(size) = self.worklist.size else { return Ok(()) };
         let capacity = self.worklist.plate().and_then(|plate| plate.capacity_nl).unwrap_or(working_volume(size));
         let fullest = self.volume * self.portions as f64;
@@ -119,15 +154,21 @@ impl<'a> Dispensing<'a> {
     }
 
     /// Refuses what the robot cannot do, rather than have it round a volume or skip a reagent.
-    pub fn check(&self, instrument: Instrument) -> Result<()> {
-        let Instrument { step, least, .. } = instrument;
+    pub fn check(&self) -> Result<()> {
+        let Instrument { step, least, most, .. } = self.instrument;
         let steps = self.volume / step;
         if (steps - steps.round()).abs() > TOLERANCE || self.volume < least {
             let problem = format!("this robot moves {least} nL or more in steps of {step} nL, and not {}", self.volume);
             return Err(Error::invalid(format!("plate.volume_nl: {problem}")));
         }
+        if self.liquids.iter().map(|liquid| self.total(liquid)).sum::<f64>() / most > MAX_TRANSFERS as f64 {
+            return Err(Error::invalid(format!(
+                "plate.volume_nl: the round would take over {MAX_TRANSFERS} transfers"
+            )));
+        }
         self.check_capacity()?;
-        self.check_sources()
+        self.check_sources()?;
+        self.check_supply()
     }
 
     fn check_sources(&self) -> Result<()> {
@@ -137,9 +178,12 @@ impl<'a> Dispensing<'a> {
         if !homeless.is_empty() {
             return refuse(format!("no source well is known for {homeless}; give it here or in the reagent list"));
         }
-        let (size, mut taken) = (self.source_size(), FxHashMap::default());
-        for (name, source) in self.stock() {
-            let (plate, well) = (plate_of(source), source.well);
+        let (size, mut taken) = (self.worklist.source_size(), FxHashMap::default());
+        let wells = self
+            .worklist
+            .stock()
+            .flat_map(|(name, source)| source.wells().map(move |well| (name, plate_of(source), well)));
+        for (name, plate, well) in wells {
             if !size.contains(well) {
                 return refuse(format!("source plates of {} wells do not reach {well}", size.count()));
             }
@@ -150,37 +194,26 @@ impl<'a> Dispensing<'a> {
         Ok(())
     }
 
+    /// Only after [`Self::check`].
     pub fn transfers(&self) -> impl Iterator<Item = Transfer<'a>> {
-        self.liquids.iter().flat_map(move |liquid| {
-            liquid.targets.iter().filter_map(move |target| {
-                let volume = self.amount(liquid, target);
-                Some(Transfer { name: liquid.name, source: liquid.source?, target: target.well?, volume })
-            })
-        })
+        self.liquids.iter().filter_map(|liquid| Some(self.transfers_of(liquid, liquid.source?))).flatten()
     }
 
-    /// The sources of the whole session, so that what follows from them is the same in every round.
-    pub fn stock(&self) -> impl Iterator<Item = (&'a str, &'a Source)> {
-        let worklist = self.worklist;
-        let items = 0..worklist.session.items().len() as Item;
-        let reagents = items.filter_map(move |item| Some((worklist.item(item), worklist.source(item)?)));
-        reagents.chain(self.backfill().map(|source| (SOLVENT, source)))
-    }
-
-    /// As set, or else the smallest plate that has every source well.
-    pub fn source_size(&self) -> PlateSize {
-        let fits = |size: &PlateSize| self.stock().all(|(_, source)| size.contains(source.well));
-        let smallest = || PlateSize::ALL.into_iter().find(fits).unwrap_or(PlateSize::Wells1536);
-        self.worklist.plate().and_then(|plate| plate.source_wells).unwrap_or_else(smallest)
-    }
-}
-
-/// What a well of a common flat-bottomed plate holds without spilling.
-fn working_volume(size: PlateSize) -> f64 {
-    match size {
-        PlateSize::Wells96 => 300_000.0,
-        PlateSize::Wells384 => 80_000.0,
-        PlateSize::Wells1536 => 10_000.0,
+    /// Each of the source's wells is used up before the next is begun.
+    fn transfers_of(&self, liquid: &Liquid<'a>, source: &'a Source) -> Vec<Transfer<'a>> {
+        let (wells, each) = (source.wells().collect::<Vec<_>>(), self.portions_per_well(source));
+        let (mut transfers, mut drawn) = (Vec::new(), 0);
+        for (target, mut left) in liquid.targets.iter().filter_map(|to| Some((to.well?, self.portions_of(liquid, to))))
+        {
+            while left > 0 {
+                let (name, plate, source, portions) =
+                    (liquid.name, plate_of(source), wells[drawn / each], left.min(each - drawn % each));
+                let strokes = self.instrument.strokes(self.volume * portions as f64);
+                transfers.extend(strokes.map(|volume| Transfer { name, plate, source, target, volume }));
+                (drawn, left) = (drawn + portions, left - portions);
+            }
+        }
+        transfers
     }
 }
 

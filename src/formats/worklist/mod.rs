@@ -2,6 +2,7 @@
 
 mod bench;
 mod dispensing;
+mod instruments;
 mod plate_name;
 mod robots;
 mod sheets;
@@ -15,7 +16,10 @@ pub use plate_name::PlateName;
 use super::{Error, File, Result};
 use crate::evidence::QueryId;
 use crate::lattice::{Item, ItemSet};
-use crate::session::{Plate, PlateSize, Round, Session, Source, Well};
+use crate::session::{Plate, PlateSize, Round, Session, Source, Warning, WarningCode, Well};
+use dispensing::Dispensing;
+
+const SOLVENT: &str = "solvent";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -34,6 +38,17 @@ pub enum Format {
     Tecan,
     /// CSV for the example Opentrons protocol.
     Opentrons,
+}
+
+/// How a bench sheet is listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = BenchOrder)]
+pub enum Order {
+    /// Each reagent with the wells that get it.
+    Reagent,
+    /// Each well with its reagents.
+    Well,
 }
 
 /// The types of plate, as the robot's software names them.
@@ -122,15 +137,47 @@ impl<'a> Worklist<'a> {
         }
     }
 
-    pub fn write(&self, format: Format, labware: Labware<'_>) -> Result<File> {
+    pub fn write(&self, format: Format, labware: Labware<'_>, order: Option<Order>) -> Result<File> {
         match format {
             Format::Csv => Ok(sheets::csv(self)),
             Format::Xlsx => sheets::xlsx(self),
-            Format::Html => bench::write(self),
+            Format::Html => bench::write(self, order),
             Format::Echo => robots::echo(self, labware),
             Format::Tecan => robots::tecan(self, labware),
             Format::Opentrons => robots::opentrons(self, labware),
         }
+    }
+
+    /// A warning, if the newest round is yet to be made and would drain a source well.
+    pub fn warning(id: Uuid, session: &'a Session) -> Option<Warning> {
+        let is_to_be_made =
+            |round: &&Round| round.layout.is_some() && round.answered == 0 && session.progress().pending > 0;
+        let message = Self::new(id, session, session.rounds().last().filter(is_to_be_made)?).shortage()?;
+        Some(Warning { code: WarningCode::SourceRunsDry, message })
+    }
+
+    /// On whichever robot asks least of the sources.
+    fn shortage(&self) -> Option<String> {
+        let plate = self.plate().filter(|_| self.stock().next().is_some())?;
+        let pipette = instruments::Instrument::tecan(self.source_size());
+        let is_echo = plate.droplet_nl.is_some() || plate.volume_nl.is_none_or(|volume| volume < pipette.least);
+        let instrument = if is_echo { robots::echo_for(self, None).ok()?.0 } else { pipette };
+        Some(Dispensing::new(self, instrument).ok()?.check_supply().err()?.to_string())
+    }
+
+    /// The sources of the whole session, so that what follows from them is the same in every round.
+    fn stock(&self) -> impl Iterator<Item = (&'a str, &'a Source)> {
+        let items = 0..self.session.items().len() as Item;
+        let reagents = items.filter_map(|item| Some((self.item(item), self.source(item)?)));
+        reagents.chain(self.plate().and_then(|plate| plate.backfill.as_ref()).map(|source| (SOLVENT, source)))
+    }
+
+    /// As set, or else the smallest plate that has every source well.
+    fn source_size(&self) -> PlateSize {
+        let fits =
+            |size: &PlateSize| self.stock().flat_map(|(_, source)| source.wells()).all(|well| size.contains(well));
+        let smallest = || PlateSize::ALL.into_iter().find(fits).unwrap_or(PlateSize::Wells1536);
+        self.plate().and_then(|plate| plate.source_wells).unwrap_or_else(smallest)
     }
 
     fn item(&self, item: Item) -> &'a str {

@@ -1,14 +1,14 @@
 //! One line, or one group of lines, for each transfer.
 
-use super::dispensing::{Dispensing, Instrument, PIPETTE, number, plate_of};
+use itertools::Itertools;
+
+use super::dispensing::{Dispensing, Transfer, number, plate_of};
+use super::instruments::{COARSE_DROPLET, FINE_DROPLET, Instrument};
 use super::{Labware, Worklist};
-use crate::formats::text::{Csv, quote};
+use crate::formats::text::{Csv, guard, may_run, quote};
 use crate::formats::{Error, File, Result};
 use crate::session::{PlateSize, Well};
 
-const ECHO: Instrument = Instrument { default_volume: 100.0, step: 2.5, least: 2.5 };
-/// The smallest pipettes of the OT-2 and the Flex start at 1 µL.
-const OPENTRONS: Instrument = Instrument { least: 1000.0, ..PIPETTE };
 const MAX_TECAN_LABEL: usize = 32;
 /// Slot 1 holds the destination, and the last two of the OT-2's eleven hold tips.
 const SOURCE_SLOTS: std::ops::RangeInclusive<usize> = 2..=9;
@@ -16,17 +16,39 @@ const ASPIRATION_HEIGHT_MM: &str = "1";
 
 fn prepare<'a>(worklist: &'a Worklist<'a>, instrument: Instrument) -> Result<(PlateSize, Dispensing<'a>)> {
     let (size, dispensing) = (worklist.size()?, Dispensing::new(worklist, instrument)?);
-    dispensing.check(instrument)?;
+    dispensing.check()?;
     Ok((size, dispensing))
 }
 
+/// A changed name would no longer be the plate's, so one that a spreadsheet could run is refused.
+fn check_csv_labels(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<()> {
+    let mut labels =
+        worklist.stock().map(|(_, source)| plate_of(source)).chain(labware.source).chain(labware.destination);
+    match labels.find(|label| may_run(label)) {
+        Some(label) => Err(Error::invalid(format!("{} would be a formula in a spreadsheet; rename it", quote(label)))),
+        None => Ok(()),
+    }
+}
+
+/// The Echo that the settings describe, and its type of source plate. Each droplet size has types of its own.
+pub fn echo_for<'a>(worklist: &Worklist<'_>, given: Option<&'a str>) -> Result<(Instrument, &'a str)> {
+    let droplet = worklist.plate().and_then(|plate| plate.droplet_nl).unwrap_or(FINE_DROPLET);
+    let source_type = match (given, worklist.source_size(), droplet < COARSE_DROPLET) {
+        (Some(given), ..) => given,
+        (None, PlateSize::Wells1536, true) => "1536LDV_DMSO",
+        (None, PlateSize::Wells1536, false) => {
+            return Err(Error::ask("source_type", "name it: no usual plate of 1,536 wells gives such droplets"));
+        }
+        (None, _, true) => "384PP_DMSO2",
+        (None, _, false) => "384PP_AQ_BP",
+    };
+    Ok((Instrument::echo(droplet, source_type), source_type))
+}
+
 pub fn echo(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<File> {
-    let step = worklist.plate().and_then(|plate| plate.droplet_nl).unwrap_or(ECHO.step);
-    let (size, dispensing) = prepare(worklist, Instrument { step, least: step, ..ECHO })?;
-    let source_type = labware.source.unwrap_or(match dispensing.source_size() {
-        PlateSize::Wells1536 => "1536LDV_DMSO",
-        _ => "384PP_DMSO2",
-    });
+    let (instrument, source_type) = echo_for(worklist, labware.source)?;
+    let (size, dispensing) = prepare(worklist, instrument)?;
+    check_csv_labels(worklist, labware)?;
     let generic = format!("{}_well", size.count());
     let destination_type = labware.destination.unwrap_or(&generic);
 
@@ -41,18 +63,16 @@ pub fn echo(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<File> {
         "Transfer Volume",
         "Sample Name",
     ]);
-    for transfer in dispensing.transfers() {
-        let (from, to, volume) =
-            (transfer.source.well.to_string(), transfer.target.to_string(), number(transfer.volume));
-        let plate = plate_of(transfer.source);
-        csv.row([plate, source_type, &from, &worklist.name, destination_type, &to, &volume, transfer.name]);
+    for Transfer { name, plate, source, target, volume } in dispensing.transfers() {
+        let (from, to, volume) = (source.to_string(), target.to_string(), number(volume));
+        csv.exact_row([plate, source_type, &from, &worklist.name, destination_type, &to, &volume, &guard(name)]);
     }
     Ok(File::csv(csv.finish()))
 }
 
 pub fn tecan(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<File> {
-    let (size, dispensing) = prepare(worklist, PIPETTE)?;
-    let source_size = dispensing.source_size();
+    let source_size = worklist.source_size();
+    let (size, dispensing) = prepare(worklist, Instrument::tecan(source_size))?;
     let [source_type, destination_type] = [labware.source, labware.destination].map(Option::unwrap_or_default);
     let plates = dispensing.liquids.iter().filter_map(|liquid| liquid.source.map(plate_of));
     plates.chain([source_type, destination_type]).try_for_each(check_tecan_label)?;
@@ -61,7 +81,7 @@ pub fn tecan(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<File> {
     let position = |well: Well, size: PlateSize| well.column as usize * size.rows() as usize + well.row as usize + 1;
     let mut text = String::new();
     for transfer in dispensing.transfers() {
-        let (plate, from) = (plate_of(transfer.source), position(transfer.source.well, source_size));
+        let (plate, from) = (transfer.plate, position(transfer.source, source_size));
         let (to, volume) = (position(transfer.target, size), number(transfer.volume / 1e3));
         text += &format!("A;{plate};;{source_type};{from};;{volume};;;;\r\n");
         text += &format!("D;{};;{destination_type};{to};;{volume};;;;\r\nW;\r\n", worklist.name);
@@ -86,13 +106,13 @@ pub fn opentrons(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<File> 
         PlateSize::Wells1536 => Err(Error::invalid("format: Opentrons robots cannot address plates of 1,536 wells")),
     };
     let destination_type = labware.destination.unwrap_or(load_name(worklist.size()?)?);
-    let (_, dispensing) = prepare(worklist, OPENTRONS)?;
-    let source_type = labware.source.unwrap_or(load_name(dispensing.source_size())?);
+    let source_type = labware.source.unwrap_or(load_name(worklist.source_size())?);
+    let (_, dispensing) = prepare(worklist, Instrument::opentrons(worklist.source_size(), source_type))?;
+    check_csv_labels(worklist, labware)?;
 
     // Every plate of the session has a slot, used in this round or not, so that the deck stays the same.
-    let mut plates: Vec<&str> = dispensing.stock().map(|(_, source)| plate_of(source)).collect();
-    plates.sort_unstable();
-    plates.dedup();
+    let mut plates: Vec<&str> = worklist.stock().map(|(_, source)| plate_of(source)).unique().collect();
+    plates.sort_by_cached_key(|plate| in_counting_order(plate));
     if plates.len() > SOURCE_SLOTS.count() {
         let (count, slots) = (plates.len(), SOURCE_SLOTS.count());
         return Err(Error::invalid(format!(
@@ -110,13 +130,21 @@ pub fn opentrons(worklist: &Worklist<'_>, labware: Labware<'_>) -> Result<File> 
         "Dest Slot",
         "Dest Well",
         "Volume (in ul)",
+        "Source Plate",
+        "Dest Plate",
     ]);
-    for transfer in dispensing.transfers() {
-        let slot =
-            (SOURCE_SLOTS.start() + plates.partition_point(|&plate| plate < plate_of(transfer.source))).to_string();
-        let (from, to, volume) =
-            (transfer.source.well.to_string(), transfer.target.to_string(), number(transfer.volume / 1e3));
-        csv.row([source_type, &slot, &from, ASPIRATION_HEIGHT_MM, destination_type, "1", &to, &volume]);
+    for Transfer { plate, source, target, volume, .. } in dispensing.transfers() {
+        let slot = (SOURCE_SLOTS.start() + plates.iter().take_while(|&&other| other != plate).count()).to_string();
+        let (from, to, volume) = (source.to_string(), target.to_string(), number(volume / 1e3));
+        let height = ASPIRATION_HEIGHT_MM;
+        csv.exact_row([source_type, &slot, &from, height, destination_type, "1", &to, &volume, plate, &worklist.name]);
     }
     Ok(File::csv(csv.finish()))
+}
+
+/// A key that puts "Plate 2" before "Plate 10".
+fn in_counting_order(name: &str) -> String {
+    let runs = name.chars().flat_map(char::to_lowercase).chunk_by(char::is_ascii_digit);
+    let padded = runs.into_iter().map(|(is_number, run)| (is_number, String::from_iter(run)));
+    padded.map(|(is_number, run)| if is_number { format!("{run:0>20}") } else { run }).collect()
 }

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
-use super::dispensing::{Dispensing, PIPETTE, plate_of};
+use super::dispensing::{Dispensing, plate_of};
+use super::instruments::Instrument;
 use super::{Mixture, Worklist};
 use crate::formats::text::Csv;
 use crate::formats::{Error, File, Result};
@@ -29,11 +31,11 @@ pub fn csv(worklist: &Worklist<'_>) -> File {
         let names = worklist.names(mixture).chain(std::iter::repeat("")).take(width);
         csv.row(keys(worklist, mixture).map(Cow::from).into_iter().chain(names.map(Cow::from)));
     }
-    File::csv(csv.finish())
+    File::table(csv.finish())
 }
 
 pub fn xlsx(worklist: &Worklist<'_>) -> Result<File> {
-    let dispensing = Dispensing::new(worklist, PIPETTE)?;
+    let dispensing = Dispensing::new(worklist, Instrument::HAND)?;
     let write = || {
         let mut workbook = Workbook::new();
         pools(workbook.add_worksheet().set_name("Pools")?, worklist)?;
@@ -68,12 +70,15 @@ fn totals(sheet: &mut Worksheet, dispensing: &Dispensing<'_>) -> Written {
     for (row, liquid) in (1..).zip(&dispensing.liquids) {
         sheet.write_string(row, 0, liquid.name)?;
         if let Some(source) = liquid.source {
-            sheet.write_row(row, 1, [plate_of(source), &source.well.to_string()])?;
+            sheet.write_row(row, 1, [plate_of(source), &source.wells().join(", ")])?;
         }
         sheet.write_row(row, 3, [liquid.targets.len() as f64, dispensing.total(liquid) / 1e3])?;
     }
     sheet.set_freeze_panes(1, 0)?.set_autofit_max_row(100).autofit();
-    let notes = [Some(dispensing.recipe()), dispensing.check_capacity().err().map(|error| error.to_string())];
-    sheet.write_column(0, headings.len() as u16 + 1, notes.into_iter().flatten())?;
+    sheet.write_column(
+        0,
+        headings.len() as u16 + 1,
+        std::iter::once(dispensing.recipe()).chain(dispensing.warnings()),
+    )?;
     Ok(())
 }

@@ -7,7 +7,7 @@ use utoipa::IntoParams;
 use uuid::Uuid;
 
 use super::{Binary, download};
-use crate::formats::worklist::{Format, Labware, Worklist};
+use crate::formats::worklist::{Format, Labware, Order, Worklist};
 use crate::http::{Path, Problem, Query, Viewer};
 use crate::service::Service;
 
@@ -18,6 +18,9 @@ pub struct WorklistOptions {
     /// By default `csv`.
     #[param(inline)]
     format: Option<Format>,
+    /// How the bench sheet is listed. By default by reagent on a plate, and otherwise by query.
+    #[param(inline)]
+    by: Option<Order>,
     /// The type of the source plates, as the robot's software names it.
     source_type: Option<String>,
     /// The type of the destination plate, as the robot's software names it.
@@ -48,7 +51,7 @@ pub async fn get_worklist(
         let labware =
             Labware { source: options.source_type.as_deref(), destination: options.destination_type.as_deref() };
         let format = options.format.unwrap_or_default();
-        Ok(download(worklist.write(format, labware)?, &worklist.file_stem(format)))
+        Ok(download(worklist.write(format, labware, options.by)?, &worklist.file_stem(format)))
     };
     service.compute(&caller, write).await?
 }

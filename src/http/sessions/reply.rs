@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
+use crate::formats::worklist::Worklist;
 use crate::http::{Json, Problem};
 use crate::service::{Caller, Service, Snapshot};
 use crate::session::{Command, Shown, State, Status};
@@ -48,7 +49,8 @@ impl Reply {
     pub fn wrapped<T: Serialize>(session: &Snapshot, shown: Shown<'_>, wrap: impl FnOnce(State) -> T) -> Self {
         let queries = if shown == Shown::None { 0 } else { session.progress().pending };
         by_size(session.items().len() * (queries + 1), || {
-            let state = session.state(session.id, shown);
+            let mut state = session.state(session.id, shown);
+            state.warnings.extend((shown != Shown::None).then(|| Worklist::warning(session.id, session)).flatten());
             let wait = (state.status == Status::Planning).then_some([(header::RETRY_AFTER, "1")]);
             Self((wait, Json(wrap(state))).into_response())
         })
