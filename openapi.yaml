@@ -1932,6 +1932,69 @@ paths:
           $ref: '#/components/responses/OverLimit'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /sessions/{id}/rounds/{round}/results/undo:
+    post:
+      tags:
+      - files
+      summary: Undo a round's last upload
+      description: |-
+        Its queries get back the answers that they had before, or wait again; one that was corrected since stays as it is.
+        Unanswered rounds that were planned since are withdrawn. The file can then go to another round.
+      operationId: undo_upload
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+      - name: round
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: view
+        in: query
+        description: '`summary` leaves the queries out.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - full
+          - summary
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Undo'
+        required: true
+      responses:
+        '200':
+          description: The new state
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/State'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /sessions/{id}/rounds/{round}/withdraw:
     post:
       tags:
@@ -2030,6 +2093,16 @@ paths:
           - echo
           - tecan
           - opentrons
+      - name: by
+        in: query
+        description: How the bench sheet is listed. By default by reagent on a plate, and otherwise by query.
+        required: false
+        schema:
+          type: string
+          description: How a bench sheet is listed.
+          enum:
+          - reagent
+          - well
       - name: source_type
         in: query
         description: The type of the source plates, as the robot's software names it.
@@ -2255,6 +2328,12 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Answer'
           - type: 'null'
+        reading:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The number that was measured, which is kept with the answer.
         answers:
           type:
           - array
@@ -2466,6 +2545,13 @@ components:
           $ref: '#/components/schemas/Pool'
         evidence:
           $ref: '#/components/schemas/Citations'
+        reading:
+          type: number
+          format: double
+          description: What the edge's own test measured, to rank it by.
+        raw:
+          type: string
+          description: The same as the reader's file has it, such as `OVRFLW`.
         checked:
           type: boolean
           description: Whether it has had all the second looks that a complete result needs.
@@ -3277,6 +3363,22 @@ components:
             - uploaded
       - type: object
         required:
+        - round
+        - reason
+        - type
+        properties:
+          round:
+            type: integer
+            format: int32
+            minimum: 0
+          reason:
+            type: string
+          type:
+            type: string
+            enum:
+            - undone
+      - type: object
+        required:
         - queries
         - reason
         - type
@@ -3902,6 +4004,12 @@ components:
           - $ref: '#/components/schemas/PlateSize'
             description: The size of the source plates.
           - type: 'null'
+        source_volume_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Nanolitres that a source well can give in one round. By default what follows from the robot's labware.
         volume_nl:
           type:
           - number
@@ -3966,6 +4074,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/PlateSize'
           - type: 'null'
+        source_volume_nl:
+          type:
+          - number
+          - 'null'
+          format: double
         volume_nl:
           type:
           - number
@@ -4127,6 +4240,12 @@ components:
           $ref: '#/components/schemas/u32'
         answer:
           $ref: '#/components/schemas/Answer'
+        reading:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The number that was measured, which is kept with the answer.
       additionalProperties: false
     QueryPage:
       type: object
@@ -4208,6 +4327,12 @@ components:
           - string
           - 'null'
           description: The value in the reader's file.
+        reading:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The number that was measured.
         withdrawn:
           type: boolean
           description: It was given up before it had an answer. One that comes later still counts.
@@ -4315,6 +4440,12 @@ components:
           - string
           - 'null'
           description: The value in the reader's file.
+        reading:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The number that was measured.
     Reagent:
       type: object
       description: An item, and where its stock is kept.
@@ -4484,6 +4615,7 @@ components:
       - queries
       - answered
       - pending
+      - uploads
       properties:
         round:
           type: integer
@@ -4510,6 +4642,15 @@ components:
           - string
           - 'null'
           description: Why the last upload was held back.
+        uploads:
+          type: integer
+          description: How many uploads stand. The last can be undone.
+          minimum: 0
+        threshold:
+          type:
+          - string
+          - 'null'
+          description: The threshold of that last one, such as `yes above 0.5`.
     SessionArchive:
       type: object
       required:
@@ -4655,6 +4796,17 @@ components:
           - string
           - 'null'
           description: The name of the source plate, where there are several.
+        more:
+          type: array
+          items:
+            $ref: '#/components/schemas/Well'
+          description: Further wells of that plate with the same liquid, for when the first is used up.
+        volume_nl:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Nanolitres that each of these wells can give, in place of the plate's `source_volume_nl`.
       additionalProperties: false
     State:
       type: object
@@ -4863,6 +5015,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Token'
+    Undo:
+      type: object
+      required:
+      - reason
+      properties:
+        reason:
+          type: string
+          description: Why, for the log.
+          maxLength: 2000
+          minLength: 1
+      additionalProperties: false
     Untested:
       type: object
       description: The result says nothing of a set that holds one of these.
@@ -4932,6 +5095,11 @@ components:
       - round
       - sha256
       properties:
+        fingerprint:
+          type:
+          - string
+          - 'null'
+          description: A digest of its numbers, if they are telling.
         round:
           type: integer
           format: int32
@@ -4965,6 +5133,18 @@ components:
           - string
           - 'null'
           description: Why its answers count although a check failed.
+        overridden:
+          type: array
+          items:
+            type: string
+          description: The checks that failed.
+        queries:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/u32'
+          description: The queries whose answers it gave or changed.
     Warning:
       type: object
       required:
@@ -4985,6 +5165,7 @@ components:
       - larger_edges
       - more_errors_than_declared
       - round_held
+      - source_runs_dry
     Well:
       type: string
       description: From A1 to AF48.

@@ -16,6 +16,7 @@ mod records;
 mod slot;
 mod teams;
 mod tokens;
+mod uploads;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -30,6 +31,7 @@ pub use metrics::Metrics;
 pub use records::{Author, Listing, Record};
 pub use slot::Snapshot;
 pub use tokens::{IssuedToken, NewToken};
+pub use uploads::Elsewhere;
 
 use crate::lattice::search::Cancel;
 use crate::session::Refusal;

@@ -6,11 +6,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::entry::File;
 use super::items::check_text;
 use super::settings::MAX_BATCH;
 use super::{
-    Answer, Budget, Entry, Experiment, Patch, Purpose, Query, Reading, Refusal, Session, Status, Well, require,
+    Answer, Budget, Entry, Experiment, Patch, Purpose, Query, Reading, Refusal, Session, Status, Upload, require,
 };
 use crate::evidence::{QueryId, Rules};
 
@@ -28,7 +27,8 @@ pub enum Command {
     Patch(Box<Patch>),
     Withdraw { round: u32, reason: Option<String> },
     Claim(Claim),
-    Upload(Upload),
+    Upload(Box<Upload>),
+    Undo { round: u32, reason: String },
     Cancel,
 }
 
@@ -45,26 +45,6 @@ pub struct Claim {
     /// How long no other station gets them. By default an hour.
     #[schema(minimum = 1, maximum = 2_592_000)]
     pub lease_seconds: Option<u32>,
-}
-
-/// A round's results from a file.
-#[derive(Clone, Debug)]
-pub struct Upload {
-    pub round: u32,
-    pub sha256: String,
-    /// The grid of the file that was read.
-    pub grid: Option<String>,
-    /// How numbers were turned into answers.
-    pub threshold: Option<String>,
-    pub readings: Vec<Reading>,
-    /// The raw values of the control wells.
-    pub controls: Vec<(Well, String)>,
-    /// With a reason, answers that differ are corrected. Without, they are a conflict.
-    pub replace: Option<String>,
-    /// With a reason, the values are logged and no answer counts.
-    pub held: Option<String>,
-    /// Why the answers count although a check failed.
-    pub forced: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +67,7 @@ impl Session {
             Command::Answer(readings) => self.answer(readings, None),
             Command::Correct { query, answer, reason } => {
                 check_reason(&reason)?;
-                let Sorted { new, differing } = self.sort(vec![Reading { query, answer, raw: None }])?;
+                let Sorted { new, differing } = self.sort(vec![Reading::new(query, answer)])?;
                 Ok(self.with_corrections(new, differing, reason))
             }
             Command::Observe(experiments) => self.observe(experiments),
@@ -99,7 +79,8 @@ impl Session {
                 Ok(self.withdrawal(|query| query.round == Some(round), &reason).into_iter().collect())
             }
             Command::Claim(claim) => self.lease(claim, now),
-            Command::Upload(upload) => self.upload(upload),
+            Command::Upload(upload) => self.upload(*upload),
+            Command::Undo { round, reason } => self.undo(round, reason),
             Command::Cancel => match self.status() {
                 Status::Cancelled => Ok(Vec::new()),
                 Status::Complete => {
@@ -132,7 +113,7 @@ impl Session {
     }
 
     /// With a reason to `replace` them, answers that differ are corrected.
-    fn answer(&self, readings: Vec<Reading>, replace: Option<String>) -> Result<Vec<Entry>, Refusal> {
+    pub(super) fn answer(&self, readings: Vec<Reading>, replace: Option<String>) -> Result<Vec<Entry>, Refusal> {
         let Sorted { new, differing } = self.sort(readings)?;
         if let Some(Reading { query, answer, .. }) = differing.first().filter(|_| replace.is_none()) {
             let standing = self.known(*query).answer.unwrap_or(*answer);
@@ -225,35 +206,8 @@ impl Session {
     pub(super) fn is_waiting(&self, station: &str) -> bool {
         self.waiting.iter().any(|(lease, _)| lease.station == station)
     }
-
-    fn upload(&self, upload: Upload) -> Result<Vec<Entry>, Refusal> {
-        let Upload { round, sha256, grid, threshold, readings, controls, replace, held, forced } = upload;
-        check_reason(&replace).and(check_reason(&forced))?;
-        let queries = &self.round(round)?.queries;
-        for Reading { query, .. } in &readings {
-            require(queries.contains(query), || format!("query {query} is not in round {round}"))?;
-        }
-        let earlier = self.files.get(&sha256).copied();
-        if let Some(other) = earlier.filter(|&other| other != round) {
-            return Err(Refusal::Conflict(format!(
-                "this very file was uploaded for round {other}, so it is unlikely to hold the results of round {round}"
-            )));
-        }
-        let mut values = BTreeMap::from_iter(controls);
-        let answers = if held.is_some() {
-            values.extend(readings.into_iter().filter_map(|reading| self.known(reading.query).well.zip(reading.raw)));
-            Vec::new()
-        } else {
-            self.answer(readings, replace)?
-        };
-        if earlier.is_some() && answers.is_empty() && held.is_none() {
-            return Ok(Vec::new());
-        }
-        let file = Entry::Uploaded(File { round, sha256, grid, threshold, values, held, forced }.into());
-        Ok(std::iter::once(file).chain(answers).collect())
-    }
 }
 
-fn check_reason(reason: &Option<String>) -> Result<(), Refusal> {
+pub(super) fn check_reason(reason: &Option<String>) -> Result<(), Refusal> {
     reason.iter().try_for_each(|reason| check_text(&"reason", reason, MAX_REASON))
 }

@@ -48,6 +48,11 @@ pub enum Entry {
     },
     /// A file of results. Unless it is held back, its answers follow in entries of their own.
     Uploaded(Box<File>),
+    /// The round's last file that counts is taken back.
+    Undone {
+        round: u32,
+        reason: String,
+    },
     Withdrawn {
         queries: Vec<QueryId>,
         reason: String,
@@ -91,9 +96,13 @@ pub struct Issued {
     pub stand_in: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = UploadedFile)]
 pub struct File {
+    /// A digest of its numbers, if they are telling.
+    // An index of the store relies on this field being the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     pub round: u32,
     pub sha256: String,
     /// The grid of the file that was read.
@@ -112,6 +121,12 @@ pub struct File {
     /// Why its answers count although a check failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forced: Option<String>,
+    /// The checks that failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overridden: Vec<String>,
+    /// The queries whose answers it gave or changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queries: Option<Vec<QueryId>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -130,6 +145,7 @@ pub enum WarningCode {
     LargerEdges,
     MoreErrorsThanDeclared,
     RoundHeld,
+    SourceRunsDry,
 }
 
 /// Why a session cannot go on until a person acts.

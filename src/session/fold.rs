@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::command::Lease;
 use super::{
     Answer, Entry, Halt, Issued, Items, Layout, LimitCause, Purpose, Query, Reading, Refusal, Round, Session, Settings,
@@ -50,7 +52,7 @@ impl Session {
             experiment_ids: Default::default(),
             assay: Default::default(),
             checking: false,
-            files: Default::default(),
+            uploads: Vec::new(),
             leases: Default::default(),
             waiting: Vec::new(),
             saturated: false,
@@ -90,7 +92,14 @@ impl Session {
             Entry::Answered { readings } | Entry::Corrected { readings, .. } => {
                 readings.iter().try_for_each(|reading| query(&reading.query))
             }
-            Entry::Uploaded(file) => self.round(file.round).map(drop),
+            Entry::Uploaded(file) => {
+                let round = &self.round(file.round)?.queries;
+                let mut queries = file.queries.iter().flatten();
+                require(queries.clone().all_unique() && queries.all(|id| round.contains(id)), || {
+                    "the file does not fit its round".into()
+                })
+            }
+            Entry::Undone { round, .. } => self.round(*round).map(drop),
             Entry::Withdrawn { queries, .. } | Entry::Claimed { queries, .. } => queries.iter().try_for_each(query),
             Entry::Overturned { query: old, by } => query(old).and(query(by)),
             Entry::Masked(masker) => {
@@ -114,22 +123,16 @@ impl Session {
             Entry::Observed { pools, ids } => {
                 let numbered = (self.next_query()..).zip(ids).take(pools.len());
                 self.experiment_ids.extend(numbered.filter_map(|(query, id)| Some((query, id.clone()?))));
-                let read = |(answer, pool): &(Answer, ItemSet)| Reading {
-                    query: self.add_query(None, Purpose::Observation, pool, None),
-                    answer: *answer,
-                    raw: None,
+                let read = |(answer, pool): &(Answer, ItemSet)| {
+                    Reading::new(self.add_query(None, Purpose::Observation, pool, None), *answer)
                 };
                 let readings: Vec<_> = pools.iter().map(read).collect();
                 self.tally.observed += readings.len();
                 self.record(&readings);
             }
             Entry::Answered { readings } | Entry::Corrected { readings, .. } => self.record(readings),
-            Entry::Uploaded(file) => {
-                self.rounds[file.round as usize - 1].held.clone_from(&file.held);
-                if file.held.is_none() {
-                    self.files.insert(file.sha256.clone(), file.round);
-                }
-            }
+            Entry::Uploaded(file) => self.take_upload(file),
+            Entry::Undone { round, .. } => self.take_undo(*round)?,
             Entry::Withdrawn { queries, .. } => self.withdraw(queries),
             Entry::Claimed { station, queries, count, until } => {
                 let lease = Lease { station: station.clone(), until: *until };
@@ -247,6 +250,7 @@ impl Session {
             well,
             answer: None,
             raw: None,
+            reading: None,
             withdrawn: false,
             corrected: false,
             entry: self.version + 1,
@@ -267,13 +271,15 @@ impl Session {
         self.resume();
     }
 
-    fn record_one(&mut self, &Reading { query: id, answer, ref raw }: &Reading) {
+    fn record_one(&mut self, &Reading { query: id, answer, ref raw, reading }: &Reading) {
         self.pending.remove(&id);
         self.leases.remove(&id);
         self.tally.arrivals += 1;
         let query = &mut self.queries[id as usize - 1];
         query.arrival = self.tally.arrivals;
         query.raw.clone_from(raw);
+        // Format 1 has only the text.
+        query.reading = reading.or_else(|| raw.as_ref()?.parse().ok()).filter(|number| number.is_finite());
         match query.answer.replace(answer) {
             None => {
                 self.tally.answered += 1;
@@ -312,7 +318,7 @@ impl Session {
     }
 
     /// Drops all that was derived from the answers, after a change that does more than add one.
-    fn reread(&mut self) {
+    pub(super) fn reread(&mut self) {
         self.evidence = OnceLock::new();
         self.outlook = Default::default();
         self.epoch = self.version + 1;

@@ -34,6 +34,9 @@ pub struct QueryRecord {
     /// The value in the reader's file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub raw: Option<String>,
+    /// The number that was measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<f64>,
     /// It was given up before it had an answer. One that comes later still counts.
     pub withdrawn: bool,
     /// The answer replaces an earlier one, which the log still holds.
@@ -56,6 +59,11 @@ pub struct RoundRecord {
     /// Why the last upload was held back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held: Option<String>,
+    /// How many uploads stand. The last can be undone.
+    pub uploads: usize,
+    /// The threshold of that last one, such as `yes above 0.5`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<String>,
 }
 
 /// A round's plate and its control wells.
@@ -107,6 +115,10 @@ pub enum Event {
     },
     Uploaded {
         file: Box<File>,
+    },
+    Undone {
+        round: u32,
+        reason: String,
     },
     Withdrawn {
         queries: Vec<QueryId>,
@@ -160,6 +172,7 @@ impl Session {
             well: query.well,
             answer: query.answer,
             raw: query.raw.clone(),
+            reading: query.reading,
             withdrawn: query.withdrawn,
             corrected: query.corrected,
             overturned_by: self.overturned.get(&query.id).copied(),
@@ -167,6 +180,7 @@ impl Session {
     }
 
     pub fn round_record(&self, round: &Round) -> RoundRecord {
+        let files = || self.files().filter(|file| file.round == round.number);
         RoundRecord {
             round: round.number,
             first_query: round.queries.start,
@@ -180,6 +194,8 @@ impl Session {
                 positive: layout.positive.map(|pool| self.items.named(pool)),
             }),
             held: round.held.clone(),
+            uploads: files().count(),
+            threshold: files().next_back().and_then(|file| file.threshold.clone()),
         }
     }
 
@@ -203,12 +219,13 @@ impl Session {
                 queries: added().map(|query| query.id).collect(),
             },
             Entry::Observed { pools, .. } => {
-                let read = |(query, (answer, _)): (&Query, _)| Reading { query: query.id, answer, raw: None };
+                let read = |(query, (answer, _)): (&Query, _)| Reading::new(query.id, answer);
                 Event::Observed { answers: added().zip(pools).map(read).collect() }
             }
             Entry::Answered { readings } => Event::Answered { answers: readings },
             Entry::Corrected { readings, reason } => Event::Corrected { answers: readings, reason },
             Entry::Uploaded(file) => Event::Uploaded { file },
+            Entry::Undone { round, reason } => Event::Undone { round, reason },
             Entry::Withdrawn { queries, reason } => Event::Withdrawn { queries, reason },
             Entry::Claimed { station, queries, until, .. } => Event::Claimed { station, queries, until },
             Entry::Overturned { query, by } => Event::Overturned { query, by },

@@ -61,7 +61,7 @@ impl Items {
             ItemList::Listed(reagents) => {
                 for (item, Reagent { name, well, plate }) in (0..).zip(reagents) {
                     items.push(name.clone())?;
-                    items.sources.extend(well.map(|well| (item, Source { well, plate: plate.clone() })));
+                    items.sources.extend(well.map(|well| (item, Source::new(well, plate.clone()))));
                 }
             }
         }

@@ -22,15 +22,16 @@ mod settings;
 mod situation;
 mod state;
 mod statement;
+mod uploads;
 mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use assay::{Assay, LimitCause, Masker, PoolLimit, Weights};
-pub use command::{Claim, Command, Upload};
+pub use command::{Claim, Command};
 pub use conclusion::{Grounds, ProvedEdge};
-pub use entry::{Basis, Block, BlockReason, Entry, Issued, Warning, WarningCode};
+pub use entry::{Basis, Block, BlockReason, Entry, File as UploadedFile, Issued, Warning, WarningCode};
 pub use fold::Corrupt;
 pub use history::{Curve, Event, QueryRecord, RoundRecord};
 pub use items::{ItemList, Items, MAX_ITEMS, Named, Reagent};
@@ -44,6 +45,7 @@ pub use result::Findings;
 pub use settings::{Budget, Depth, ErrorRates, Settings, StrategyName};
 pub use situation::{Decision, Room, Situation, Step};
 pub use state::{Phase, Progress, Shown, State, Status, Summary};
+pub use uploads::Upload;
 
 use crate::evidence::{Evidence, QueryId, Rules};
 use crate::lattice::Item;
@@ -90,8 +92,7 @@ pub struct Session {
     assay: Assay,
     /// Whether searching has given way to checking.
     checking: bool,
-    /// The round that each uploaded file went to, by the file's hash.
-    files: BTreeMap<String, u32>,
+    uploads: Vec<uploads::Recorded>,
     leases: BTreeMap<QueryId, command::Lease>,
     /// Stations that found no free query.
     waiting: Vec<(command::Lease, usize)>,

@@ -92,6 +92,9 @@ pub struct PlatePatch {
     source_wells: Option<Option<PlateSize>>,
     #[serde(default, deserialize_with = "given")]
     #[schema(value_type = Option<f64>)]
+    source_volume_nl: Option<Option<f64>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<f64>)]
     volume_nl: Option<Option<f64>>,
     #[serde(default, deserialize_with = "given")]
     #[schema(value_type = Option<f64>)]
@@ -186,6 +189,7 @@ impl PlatePatch {
             positive: self.positive.unwrap_or(old.positive),
             sources,
             source_wells: self.source_wells.unwrap_or(old.source_wells),
+            source_volume_nl: self.source_volume_nl.unwrap_or(old.source_volume_nl),
             volume_nl: self.volume_nl.unwrap_or(old.volume_nl),
             droplet_nl: self.droplet_nl.unwrap_or(old.droplet_nl),
             capacity_nl: self.capacity_nl.unwrap_or(old.capacity_nl),

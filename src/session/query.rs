@@ -116,11 +116,14 @@ pub struct Reading {
     /// The value in the reader's file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raw: Option<String>,
+    /// The number that was measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reading: Option<f64>,
 }
 
 impl Reading {
     pub fn new(query: QueryId, answer: Answer) -> Self {
-        Self { query, answer, raw: None }
+        Self { query, answer, raw: None, reading: None }
     }
 }
 
@@ -135,6 +138,8 @@ pub struct Query {
     pub answer: Option<Answer>,
     /// The value in the reader's file.
     pub raw: Option<String>,
+    /// The number that was measured.
+    pub reading: Option<f64>,
     /// It was given up before it had an answer. One that comes later still counts.
     pub withdrawn: bool,
     /// Whether the answer replaces an earlier yes or no.

@@ -50,6 +50,14 @@ pub struct Findings {
 pub struct ConfirmedEdge {
     pub items: Named,
     pub evidence: Citations,
+    /// What the edge's own test measured, to rank it by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub reading: Option<f64>,
+    /// The same as the reader's file has it, such as `OVRFLW`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub raw: Option<String>,
     /// Whether it has had all the second looks that a complete result needs.
     pub checked: bool,
     /// Unless the answers are exact, the chance that this is an edge.
@@ -123,6 +131,8 @@ impl Session {
         let confirmed = |ProvedEdge { items, yes, no, probability, unchecked, .. }| ConfirmedEdge {
             items: self.items.named(items),
             evidence: Citations { yes, no },
+            reading: self.query(yes).ok().and_then(|test| test.reading),
+            raw: self.query(yes).ok().and_then(|test| test.raw.clone()),
             checked: !unchecked,
             probability,
         };

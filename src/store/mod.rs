@@ -19,6 +19,7 @@ mod rows;
 mod sessions;
 mod tokens;
 mod upkeep;
+mod uploads;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -20,8 +20,16 @@ fn edges(sets: impl IntoIterator<Item = ItemSet>) -> Vec<Edge> {
 
 fn write(format: Format, items: &[String], edges: &[Edge]) -> String {
     let (caveats, frame) = (&["Forbidden: a & b.".to_owned()], Frame::default());
-    let hypergraph =
-        Hypergraph { name: Some("<script>"), items, edges, complete: false, complete_up_to: Some(1), caveats, frame };
+    let hypergraph = Hypergraph {
+        name: Some("<script>"),
+        items,
+        edges,
+        queries: &[],
+        complete: false,
+        complete_up_to: Some(1),
+        caveats,
+        frame,
+    };
     String::from_utf8(format.write(&hypergraph).bytes).unwrap()
 }
 

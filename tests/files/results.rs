@@ -206,3 +206,20 @@ fn the_suggested_threshold_is_applied_only_when_asked_for_and_clear() {
     plate.upload(1, "threshold=auto&yes=above", &file).ok();
     assert_eq!(plate.history("answer"), json!([false, false, true, false, false, false]));
 }
+
+#[test]
+fn each_edge_has_the_reading_of_its_own_test() {
+    let plate = Plate::new(json!({"wells": 96}));
+    plate.server.post(&format!("{}/answer", plate.path), json!({"query_id": 2, "answer": true, "reading": -0.75})).ok();
+    plate.upload(1, ABOVE, "well;OD\nA2;1,25\nA3;OVRFLW\nA4;0,1\nA5;0,1\nA6;0,1\n").ok();
+    let result = |format: &str| plate.server.get(&format!("{}/hypergraph?{format}", plate.path)).expect(200);
+    let readings = |edges: &Value, at: &str| -> Value {
+        edges.as_array().unwrap().iter().map(|edge| edge.pointer(at).cloned()).collect()
+    };
+    let edges = result("outlook=false").json()["edges"].take();
+    assert_eq!(readings(&edges, "/reading"), json!([-0.75, 1.25, null]));
+    assert_eq!(edges[2]["raw"], "OVRFLW");
+    assert_eq!(readings(&result("format=hif").json()["edges"], "/attrs/reading"), json!([-0.75, 1.25, null]));
+    let column: Vec<String> = parse(&result("format=csv").body).into_iter().map(|row| row[5].clone()).collect();
+    assert_eq!(column, ["reading", "-0.75", "1.25", "OVRFLW"]);
+}

@@ -49,7 +49,7 @@ fn study(format: &str, robot: fn(&[u8]) -> Contents) {
 
     assert_eq!(state["status"], "complete");
     let rows = parse(&server.get(&format!("{path}/hypergraph?format=csv")).expect(200).body);
-    let edges = rows[1..].iter().map(|row| row[5..].iter().filter(|name| !name.is_empty()).cloned().collect());
+    let edges = rows[1..].iter().map(|row| row[6..].iter().filter(|name| !name.is_empty()).cloned().collect());
     assert_eq!(edges.collect::<BTreeSet<_>>(), lab.edges);
 }
 

@@ -133,7 +133,7 @@ impl Bench {
     }
 
     pub fn answer(&mut self, query: u32, answer: impl Into<Answer>) {
-        self.send(Command::Answer(vec![Reading { query, answer: answer.into(), raw: None }]));
+        self.send(Command::Answer(vec![Reading::new(query, answer.into())]));
     }
 
     pub fn correct(&mut self, query: u32, answer: impl Into<Answer>) {
@@ -167,7 +167,7 @@ impl Bench {
     pub fn step<A: Into<Answer>>(&mut self, lab: impl FnMut(&Query) -> A) {
         let pending = self.pending();
         let answers = pending.iter().map(lab).zip(&pending);
-        let readings = answers.map(|(answer, query)| Reading { query: query.id, answer: answer.into(), raw: None });
+        let readings = answers.map(|(answer, query)| Reading::new(query.id, answer.into()));
         self.send(Command::Answer(readings.collect()));
     }
 

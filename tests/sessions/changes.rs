@@ -1,6 +1,6 @@
 //! Corrections, late answers and new settings.
 
-use hyperprobe::session::{Answer, Command, Purpose, Reading, Refusal, Status, Upload};
+use hyperprobe::session::{Answer, Command, Purpose, Reading, Refusal, Status, Upload, UploadedFile};
 use rand::RngExt;
 use serde_json::json;
 
@@ -168,26 +168,19 @@ fn rounds_follow_the_free_wells_unless_their_size_was_chosen() {
 }
 
 #[test]
-fn an_upload_can_be_held_replaced_and_not_used_twice() {
+fn an_upload_can_be_held_and_replaced() {
     let mut bench = Bench::new(json!({"items": 6, "max_edge_size": 2, "plate": {"wells": 96}, "batch_size": 1}));
-    let upload = |round: u32, file: &str, answer| Upload {
-        round,
-        sha256: file.into(),
-        threshold: None,
-        readings: vec![Reading { query: round, answer, raw: Some("0.9".into()) }],
-        controls: Vec::new(),
-        replace: None,
-        held: None,
-        grid: None,
-        forced: None,
+    let upload = |file: &str, answer, held: Option<&str>, replace: Option<&str>| {
+        let file = UploadedFile { round: 1, sha256: file.into(), held: held.map(String::from), ..Default::default() };
+        let readings = vec![Reading { raw: Some("0.9".into()), ..Reading::new(1, answer) }];
+        Command::Upload(Upload { file, readings, replace: replace.map(String::from) }.into())
     };
-    bench.send(Command::Upload(Upload { held: Some("the blank reacted".into()), ..upload(1, "x", Answer::Yes) }));
+    bench.send(upload("x", Answer::Yes, Some("the blank reacted"), None));
     assert!(bench.warns("round_held") && bench.session.progress().answered == 0);
-    bench.send(Command::Upload(upload(1, "y", Answer::No)));
+    bench.send(upload("y", Answer::No, None, None));
     assert!(!bench.warns("round_held"));
-    assert!(matches!(bench.try_send(Command::Upload(upload(1, "z", Answer::Yes))), Err(Refusal::Conflict(_))));
-    bench.send(Command::Upload(Upload { replace: Some("read again".into()), ..upload(1, "z", Answer::Yes) }));
+    assert!(matches!(bench.try_send(upload("z", Answer::Yes, None, None)), Err(Refusal::Conflict(_))));
+    bench.send(upload("z", Answer::Yes, None, Some("read again")));
     let query = bench.session.query(1).unwrap();
     assert_eq!((query.answer, query.corrected, query.raw.as_deref()), (Some(Answer::Yes), true, Some("0.9")));
-    assert!(matches!(bench.try_send(Command::Upload(upload(2, "y", Answer::No))), Err(Refusal::Conflict(_))));
 }

@@ -11,6 +11,9 @@ pub fn write(hypergraph: &Hypergraph<'_>) -> String {
         if let Some(probability) = edge.probability {
             attrs["probability"] = probability.into();
         }
+        if let Some(reading) = hypergraph.test_of(edge).and_then(|test| test.reading) {
+            attrs["reading"] = reading.into();
+        }
         edges.push(json!({"edge": id, "attrs": attrs}));
         incidences.extend(hypergraph.names(edge).map(|name| json!({"edge": id, "node": name})));
     }

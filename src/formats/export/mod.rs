@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::File;
-use super::text::Csv;
+use super::text::{Csv, guard};
 use crate::session::ProvedEdge as Edge;
+use crate::session::Query;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -34,6 +35,8 @@ pub struct Hypergraph<'a> {
     pub name: Option<&'a str>,
     pub items: &'a [String],
     pub edges: &'a [Edge],
+    /// The session's queries, for the readings of the edges' own tests.
+    pub queries: &'a [Query],
     pub complete: bool,
     pub complete_up_to: Option<usize>,
     /// What the result rests on and leaves out, in sentences.
@@ -57,6 +60,16 @@ impl Format {
 impl<'a> Hypergraph<'a> {
     fn names(&self, edge: &'a Edge) -> impl Iterator<Item = &'a str> {
         edge.items.iter().map(|item| self.items[item as usize].as_str())
+    }
+
+    fn test_of(&self, edge: &Edge) -> Option<&'a Query> {
+        self.queries.get((edge.yes as usize).checked_sub(1)?)
+    }
+
+    /// The number, or else the reader's word for it.
+    fn reading(&self, edge: &Edge) -> Option<Cow<'a, str>> {
+        let test = self.test_of(edge)?;
+        test.reading.map(|number| number.to_string().into()).or(test.raw.as_deref().map(guard))
     }
 
     /// Keeps a picture of an unfinished session from passing for the whole truth.
@@ -96,7 +109,9 @@ fn csv(hypergraph: &Hypergraph<'_>) -> Vec<u8> {
     let widest = hypergraph.edges.iter().map(|edge| edge.items.len()).fold(1, usize::max);
     let mut csv = Csv::new();
     let headings = ["edge", "size", "probability", "yes_query", "no_queries"].map(String::from);
-    csv.row(headings.into_iter().chain((1..=widest).map(|place| format!("item_{place}"))));
+    let has_readings = hypergraph.edges.iter().any(|edge| hypergraph.reading(edge).is_some());
+    let headings = headings.into_iter().chain(has_readings.then(|| "reading".into()));
+    csv.row(headings.chain((1..=widest).map(|place| format!("item_{place}"))));
     for (number, edge) in (1..).zip(hypergraph.edges) {
         let facts = [
             usize::to_string(&number),
@@ -106,7 +121,8 @@ fn csv(hypergraph: &Hypergraph<'_>) -> Vec<u8> {
             edge.no.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
         ];
         let names = hypergraph.names(edge).chain(std::iter::repeat("")).take(widest);
-        csv.row(facts.iter().map(String::as_str).chain(names));
+        let reading = has_readings.then(|| hypergraph.reading(edge).unwrap_or_default());
+        csv.exact_row(facts.into_iter().map(Cow::from).chain(reading).chain(names.map(guard)).map(Cow::into_owned));
     }
     csv.finish()
 }

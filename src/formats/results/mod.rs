@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::readings::{Grid, Value};
+use super::readings::Grid;
 use super::text::quote;
 use super::worklist::{Mixture, Role};
 use super::{Error, Result};
@@ -158,7 +158,7 @@ impl Results {
         if well.readings.is_empty() && !left_out {
             return self.unanswered.push(query.id);
         }
-        if query.answer == Some(Answer::Failed) && query.raw.is_none() {
+        if query.is_failed_by_hand() {
             return self.kept_failed.push(query.id);
         }
         let (reading, said) = (well.number(), well.answers(self.threshold, self.cycles));
@@ -209,8 +209,9 @@ impl Results {
 /// The pools that came near the threshold in an earlier round. A second such reading is a no, or they would never end.
 fn retested<'a>(session: &'a Session, round: &Round) -> FxHashSet<&'a ItemSet> {
     let earlier = session.queries().iter().take_while(|query| query.id < round.queries.start);
-    let has_number = |query: &Query| query.raw.as_deref().and_then(|raw| Value::of(raw).number()).is_some();
-    earlier.filter(|query| query.answer == Some(Answer::Failed) && has_number(query)).map(|query| &query.pool).collect()
+    let was_near =
+        |query: &&Query| query.answer == Some(Answer::Failed) && query.raw.is_some() && query.reading.is_some();
+    earlier.filter(was_near).map(|query| &query.pool).collect()
 }
 
 fn take_out<'a>(measured: &mut Vec<Measured<'a>>, names: &str) -> Result<Vec<Measured<'a>>> {

@@ -26,6 +26,7 @@ pub fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(plates::import_plate))
         .routes(routes!(worklists::get_worklist))
         .routes(routes!(results::upload_results))
+        .routes(routes!(results::undo::undo_upload))
         .routes(routes!(archive::export_session))
         .routes(routes!(archive::import_session))
 }

@@ -19,6 +19,8 @@ use crate::session::{self, Answer, Claim, Command, Experiment, Reading, Shown};
 pub struct Answers {
     query_id: Option<QueryId>,
     answer: Option<Answer>,
+    /// The number that was measured, which is kept with the answer.
+    reading: Option<f64>,
     answers: Option<Vec<QueryAnswer>>,
 }
 
@@ -27,20 +29,25 @@ pub struct Answers {
 pub struct QueryAnswer {
     query_id: QueryId,
     answer: Answer,
+    /// The number that was measured, which is kept with the answer.
+    reading: Option<f64>,
 }
 
 impl Answers {
     fn readings(self) -> Result<Vec<Reading>, Problem> {
         let answers = match (self.query_id, self.answer, self.answers) {
+            (None, None, _) if self.reading.is_some() => {
+                return Err(Problem::invalid("reading: goes beside an answer"));
+            }
             (None, None, answers) => answers.unwrap_or_default(),
-            (Some(query_id), Some(answer), None) => vec![QueryAnswer { query_id, answer }],
+            (Some(query_id), Some(answer), None) => vec![QueryAnswer { query_id, answer, reading: self.reading }],
             (.., Some(_)) => return Err(Problem::invalid("answers: send either this list, or query_id and answer")),
             (Some(_), None, _) => return Err(Problem::invalid("answer: missing beside query_id")),
             (None, Some(_), _) => return Err(Problem::invalid("query_id: missing beside answer")),
         };
         Ok(answers
             .into_iter()
-            .map(|QueryAnswer { query_id, answer }| Reading { query: query_id, answer, raw: None })
+            .map(|QueryAnswer { query_id, answer, reading }| Reading { reading, ..Reading::new(query_id, answer) })
             .collect())
     }
 }

@@ -156,6 +156,7 @@ fn render(session: &Snapshot, Export { format, outlook, .. }: Export, frame: Fra
         name: session.settings().name.as_deref(),
         items,
         edges,
+        queries: session.queries(),
         complete: session.status() == Status::Complete,
         complete_up_to: session.progress().complete_up_to,
         caveats: &session.proved().statement,

@@ -1,7 +1,9 @@
 //! A round's results from a file.
 
 mod options;
+mod repeats;
 mod report;
+pub mod undo;
 
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
@@ -55,15 +57,18 @@ pub async fn upload_results(
     let mut session = service.read(&caller, id).await?;
     let before = session.clone();
     let read = move |_: &_| read(&before, round, &options, &file).map(|read| (read, options));
-    let ((upload, report), options) = service.compute(&caller, read).await??;
+    let ((mut upload, mut report), options) = service.compute(&caller, read).await??;
+    report.add_check(Check::Repeat, repeats::find(&service, &caller, &session, &upload).await?, &options);
+    upload.file.overridden = report.overridden().map(|check| check.to_string()).collect();
+    upload.file.forced = report.overridden().next().map(|_| options.reason().to_owned());
     if let Some(problem) = report.objection(&options) {
         return Ok(report.refuse(problem));
     }
     if options.dry_run {
-        session.decide(Command::Upload(upload), Timestamp::now())?;
+        session.decide(Command::Upload(upload.into()), Timestamp::now())?;
     } else {
         let decide =
-            move |session: &session::Session| session.decide(Command::Upload(upload.clone()), Timestamp::now());
+            move |session: &session::Session| session.decide(Command::Upload(upload.clone().into()), Timestamp::now());
         session = service.command(&caller, id, decide).await?;
         if let Some(doubt) = &report.held_back {
             let remedy = "check the threshold, repeat the plate, or give `override=controls` and a reason";
@@ -93,30 +98,41 @@ fn read(
     })?;
 
     let (found, notes) = (results.checks(), export.notes.iter().cloned().chain(results.notes()).collect());
+    let fingerprint = checks::fingerprint(&grid);
     let (grid, recorded) = (grid.label.clone(), !options.dry_run);
     let mut report = UploadReport { round, grid, recorded, held_back: None, checks: Vec::new(), notes, results };
     for (check, fault) in [(Check::Label, label)].into_iter().chain(found) {
         report.add_check(check, fault, options);
     }
-    Ok((upload(&report, options, file), report))
+    Ok((upload(&report, options, file, fingerprint), report))
 }
 
-fn upload(report: &UploadReport, options: &ResultOptions, file: &[u8]) -> session::Upload {
+fn upload(
+    report: &UploadReport,
+    options: &ResultOptions,
+    bytes: &[u8],
+    fingerprint: Option<String>,
+) -> session::Upload {
     let results = &report.results;
     let readings = results.answers.iter().map(|read| Reading {
         query: read.query_id,
         answer: read.answer,
         raw: (!read.left_out).then(|| read.raw.clone()),
+        reading: read.reading,
     });
-    session::Upload {
+    let file = session::UploadedFile {
+        fingerprint,
         round: report.round,
-        sha256: hex::encode(Sha256::digest(file)),
-        threshold: results.threshold.map(|threshold| threshold.to_string()),
-        readings: readings.collect(),
-        controls: results.controls.iter().map(|control| (control.well, control.raw.clone())).collect(),
-        replace: options.replace.then(|| options.reason().to_owned()),
-        held: report.held_back.clone(),
+        sha256: hex::encode(Sha256::digest(bytes)),
         grid: Some(report.grid.clone()),
-        forced: report.overridden().next().map(|_| options.reason().to_owned()),
+        threshold: results.threshold.map(|threshold| threshold.to_string()),
+        values: results.controls.iter().map(|control| (control.well, control.raw.clone())).collect(),
+        held: report.held_back.clone(),
+        ..Default::default()
+    };
+    session::Upload {
+        file,
+        readings: readings.collect(),
+        replace: options.replace.then(|| options.reason().to_owned()),
     }
 }
