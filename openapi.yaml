@@ -497,7 +497,9 @@ paths:
       tags:
       - files
       summary: Import a whole session
-      description: It gets a new id, and carries on where it was. The body may be eight times the usual limit.
+      description: |-
+        It gets a new id, and carries on where it was. A conclusion must follow from the answers, and the log gains an
+        entry that says who imported it. The body may be eight times the usual limit.
       operationId: import_session
       parameters:
       - name: team
@@ -3512,6 +3514,20 @@ components:
             type: string
             enum:
             - cancelled
+      - type: object
+        description: The entries before this one came in a file, which gave their authors and times.
+        required:
+        - from
+        - type
+        properties:
+          from:
+            type: string
+            format: uuid
+            description: The session's id in that file.
+          type:
+            type: string
+            enum:
+            - imported
       description: An entry of the log, with names in place of positions.
     LogPage:
       type: object
@@ -4890,6 +4906,7 @@ components:
       - algorithm_5
       - paper
       - levelwise
+      - sieve
     Suggestion:
       type: object
       required:

@@ -16,6 +16,8 @@ pub mod planner;
 
 pub mod formats;
 
+pub mod api;
+
 pub mod store;
 
 pub mod service;

@@ -1,48 +1,82 @@
 //! Each route and each of the server's subcommands, at a usual size and at ten times that.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::common::Server;
 use crate::{in_parallel, milliseconds, quantile, random_lab};
 
-type Timings = Vec<(String, f64)>;
+/// What a request takes of the server, any planning included. The last two are read from `/proc`.
+#[derive(Clone, Copy)]
+struct Cost {
+    milliseconds: f64,
+    cpu_milliseconds: f64,
+    /// Above what the server held before.
+    peak_mib: f64,
+}
+
+type Costs = Vec<(String, Cost)>;
 
 pub fn usual_and_tenfold() {
     println!("Usual: 1,000 stored sessions, and one of 200 items, 10 edges and 2 answered plates of 96 wells.\n");
-    println!("| | usual, ms | tenfold, ms |\n| --- | ---: | ---: |");
+    println!("| | usual, ms | CPU ms | MiB | tenfold, ms | CPU ms | MiB |\n| --- |{}", " ---: |".repeat(6));
+    let cells = |cost: Cost| format!("{:.1} | {:.0} | {:.0}", cost.milliseconds, cost.cpu_milliseconds, cost.peak_mib);
     for ((label, usual), (_, tenfold)) in measure(1).into_iter().zip(measure(10)) {
-        println!("| {label} | {usual:.1} | {tenfold:.1} |");
+        println!("| {label} | {} | {} |", cells(usual), cells(tenfold));
     }
 }
 
-/// Times requests to the routes of one session.
+/// Measures requests to the routes of one session.
 struct Bench {
     server: Server,
     id: String,
-    timings: Timings,
+    costs: Costs,
 }
 
 impl Bench {
-    /// `route` is a method and a path, with `{id}` for the session. Waits out any planning.
+    /// `route` is a method and a path, with `{id}` for the session, and then any remark. Waits out any planning.
     fn once(&mut self, route: &str, body: impl AsRef<[u8]>) -> Value {
-        let (took, reply) = self.send(route, body.as_ref());
-        self.timings.push((format!("`{route}`"), took));
+        let (cost, reply) = self.send(route, body.as_ref());
+        self.costs.push((format!("`{route}`"), cost));
         reply
     }
 
-    /// The median of five, for a request that changes nothing.
+    /// The median time of five and the most memory, for a request that changes nothing.
     fn read(&mut self, route: &str, body: impl AsRef<[u8]>) {
-        let times = [(); 5].map(|()| self.send(route, body.as_ref()).0);
-        self.timings.push((format!("`{route}`"), quantile(&times, 0.5)));
+        let costs = [(); 5].map(|()| self.send(route, body.as_ref()).0);
+        let cost = Cost {
+            milliseconds: quantile(&costs.map(|cost| cost.milliseconds), 0.5),
+            cpu_milliseconds: costs.iter().map(|cost| cost.cpu_milliseconds / 5.0).sum(),
+            peak_mib: costs.iter().map(|cost| cost.peak_mib).fold(0.0, f64::max),
+        };
+        self.costs.push((format!("`{route}`"), cost));
     }
 
-    fn send(&self, route: &str, body: &[u8]) -> (f64, Value) {
-        let (method, path) = route.split_once(' ').unwrap();
+    fn send(&self, route: &str, body: &[u8]) -> (Cost, Value) {
+        let (method, path) = route.split(' ').next_tuple().unwrap();
+        // This resets the peak.
+        std::fs::write(format!("/proc/{}/clear_refs", self.server.pid()), "5").unwrap();
+        let (cpu, memory) = self.usage();
         let (took, reply) = milliseconds(|| self.server.send(method, &path.replace("{id}", &self.id), &[], body));
         assert!(reply.status < 300, "{route}: {} {}", reply.status, reply.text());
         let state = serde_json::from_slice(&reply.body).unwrap_or_default();
         let (waited, state) = milliseconds(|| self.server.settled(state));
-        (took + waited, state)
+        let after = self.usage();
+        (Cost { milliseconds: took + waited, cpu_milliseconds: after.0 - cpu, peak_mib: after.1 - memory }, state)
+    }
+
+    /// The server's CPU time in ms, in ticks of ten, and its peak of memory in MiB.
+    fn usage(&self) -> (f64, f64) {
+        let read = |file| std::fs::read_to_string(format!("/proc/{}/{file}", self.server.pid())).unwrap();
+        let sum = |text: &str, skipped, count| -> f64 {
+            text.split_whitespace().skip(skipped).take(count).map(|number| number.parse::<f64>().unwrap()).sum()
+        };
+        let ticks = sum(read("stat").rsplit_once(')').unwrap().1, 11, 2);
+        (10.0 * ticks, sum(read("status").split_once("VmHWM:").unwrap().1, 0, 1) / 1024.0)
+    }
+
+    fn timed(&mut self, label: &str, milliseconds: f64) {
+        self.costs.push((label.into(), Cost { milliseconds, cpu_milliseconds: f64::NAN, peak_mib: f64::NAN }));
     }
 
     fn fetch(&self, path: &str) -> Vec<u8> {
@@ -52,15 +86,15 @@ impl Bench {
     fn subcommand(&mut self, arguments: &[&str]) {
         let (took, output) = milliseconds(|| self.server.command().args(arguments).output().unwrap());
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        self.timings.push((format!("`hyperprobe {}`", arguments[0]), took));
+        self.timed(&format!("`hyperprobe {}`", arguments[0]), took);
     }
 }
 
-fn measure(scale: usize) -> Timings {
+fn measure(scale: usize) -> Costs {
     let (server, items) = (Server::start(), 200 * scale);
     let small = json!({"items": 96, "max_edge_size": 2, "name": "stored", "strategy": "levelwise"});
     in_parallel(8, |_| (0..125 * scale).map(|_| drop(server.create(small.clone()))).collect());
-    let (lab, mut bench) = (random_lab(1, items, 10 * scale), Bench { server, id: String::new(), timings: Vec::new() });
+    let (lab, mut bench) = (random_lab(1, items, 10 * scale), Bench { server, id: String::new(), costs: Vec::new() });
 
     let settings = json!({"items": items, "max_edge_size": 2, "plate": {"wells": 96}, "seed": 1});
     let mut state = bench.once("POST /sessions", settings.to_string());
@@ -74,15 +108,15 @@ fn measure(scale: usize) -> Timings {
 
     let token = bench.once("POST /tokens", json!({"name": "robot", "team": "lab", "role": "station"}).to_string());
     bench.read("GET /tokens", "");
-    let (took, _) = bench.send(&format!("DELETE /tokens/{}", token["id"].as_str().unwrap()), b"");
-    bench.timings.push(("`DELETE /tokens/{id}`".into(), took));
+    let (cost, _) = bench.send(&format!("DELETE /tokens/{}", token["id"].as_str().unwrap()), b"");
+    bench.costs.push(("`DELETE /tokens/{id}`".into(), cost));
     bench.subcommand(&["health"]);
     bench.subcommand(&["backup", "copy.db"]);
     bench.server.kill();
     bench.subcommand(&["restore", "copy.db"]);
     let (took, ()) = milliseconds(|| bench.server.restart());
-    bench.timings.push(("`hyperprobe serve`, until it listens".into(), took));
-    bench.timings
+    bench.timed("`hyperprobe serve`, until it listens", took);
+    bench.costs
 }
 
 fn reads(bench: &mut Bench, items: usize) {
@@ -107,13 +141,13 @@ fn changes(bench: &mut Bench, items: usize) {
     bench.once("PUT /sessions/{id}/queries/1/answer", json!({"answer": "failed"}).to_string());
     bench.once("PATCH /sessions/{id}", json!({"max_edge_size": 3}).to_string());
     let round = bench.server.get(&format!("/sessions/{}", bench.id)).ok()["queries"][0]["round"].clone();
-    let (took, _) = bench.send(&format!("POST /sessions/{{id}}/rounds/{round}/withdraw"), b"{}");
-    bench.timings.push(("`POST /sessions/{id}/rounds/{round}/withdraw`".into(), took));
+    let (cost, _) = bench.send(&format!("POST /sessions/{{id}}/rounds/{round}/withdraw"), b"{}");
+    bench.costs.push(("`POST /sessions/{id}/rounds/{round}/withdraw`".into(), cost));
     let copy = bench.once("POST /sessions/import", bench.fetch("/export"));
     bench.once("POST /sessions/merge", json!({"sessions": [bench.id, copy["id"]]}).to_string());
     bench.server.restart();
-    let (took, _) = bench.send("GET /sessions/{id}?view=summary", b"");
-    bench.timings.push(("the first read after a restart".into(), took));
+    let (cost, _) = bench.send("GET /sessions/{id}?view=summary", b"");
+    bench.costs.push(("the first read after a restart".into(), cost));
     bench.once("POST /sessions/{id}/cancel", "");
     bench.once("DELETE /sessions/{id}", "");
 }

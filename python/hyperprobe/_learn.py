@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generic
 
 from ._client import Answer, Client, Query, Session
+from ._pace import OWN_CHOICES, Pace
 from ._result import Item, Result
 from ._server import private_server
 
@@ -31,18 +32,21 @@ def learn(
     server: str | Client | None = None,
     token: str | None = None,
     progress: bool = True,
+    fewest_tests: bool = False,
     **settings: Any,
 ) -> Result[Item]:
     """Finds every smallest list of `items` for which `test` is true.
 
     `test` gets a pool, in the order of `items`, and returns True, False or "failed". `settings` are those of
-    `POST /sessions`, such as `max_edge_size=2`.
+    `POST /sessions`, such as `max_edge_size=2`. If planning takes far longer than the tests, more of them are run to
+    save time, unless `fewest_tests` is set or the settings fix the strategy, the rounds, a budget or the seed.
 
     `jobs` tests run at once, on threads or on `executor`. The study runs on `server`, or on the one in
     `HYPERPROBE_URL`, or else on a private one. An exception keeps the answers, and its note says what to pass as
     `resume`: a file for a private server, which may also be named from the start, or else the session's id.
     """
     named = _by_name(items)
+    is_paced = not fewest_tests and OWN_CHOICES.isdisjoint(settings)
     if jobs > 1 and "plate" not in settings:
         settings.setdefault("batch_size", jobs)
     server = server or os.environ.get("HYPERPROBE_URL")
@@ -59,7 +63,7 @@ def learn(
             executor = ThreadPoolExecutor(jobs)
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         try:
-            _Bench(session, named, test, executor).run(progress)
+            _Bench(session, named, test, executor).run(progress, is_paced)
         except BaseException as cause:
             cause.add_note(f"The answers so far are kept. Carry on with learn(..., resume={place!r})")
             raise
@@ -113,8 +117,9 @@ class _Bench(Generic[Item]):
     ) -> None:
         self._session, self._named, self._test, self._executor = session, named, test, executor
         self._unsaved: dict[Query, Answer] = {}
+        self._pace = Pace(session)
 
-    def run(self, progress: bool) -> None:
+    def run(self, progress: bool, is_paced: bool) -> None:
         from tqdm.auto import tqdm
 
         answered = self._session.state.progress["answered"]
@@ -128,6 +133,8 @@ class _Bench(Generic[Item]):
                         bar.update(counts["answered"] - bar.n)
                 finally:
                     self._save()
+                if is_paced:
+                    self._pace.adjust()
 
     def _in_turn(self, queries: list[Query]) -> Iterator[None]:
         """Yields when the answers are due to be saved."""
@@ -156,7 +163,9 @@ class _Bench(Generic[Item]):
 
     def _save(self) -> None:
         if self._unsaved:
+            began = time.perf_counter()
             self._session.answer(self._unsaved)
+            self._pace.waited(time.perf_counter() - began)
             self._unsaved.clear()
 
 

@@ -15,6 +15,8 @@ class Edge(tuple[Item, ...]):
     """A smallest combination that answers yes: a tuple of its items, with its proof."""
 
     probability: float | None
+    checked: bool
+    """Whether it has had all the second looks that a complete result needs."""
     yes_query: int
     """The query that tested it on its own."""
     no_queries: list[int]
@@ -23,7 +25,7 @@ class Edge(tuple[Item, ...]):
     @classmethod
     def _read(cls, edge: Mapping[str, Any], item: Callable[[str], Item]) -> Self:
         self = cls(map(item, edge["items"]))
-        self.probability = edge.get("probability")
+        self.probability, self.checked = edge.get("probability"), edge["checked"]
         self.yes_query, self.no_queries = edge["evidence"]["yes"], edge["evidence"]["no"]
         return self
 
@@ -38,15 +40,16 @@ class Result(Generic[Item]):
         self.experiments = experiments
         self.complete: bool = json["complete"]
         self.edges: list[Edge[Item]] = [Edge._read(edge, item) for edge in json["edges"]]
-        self.statement: str = json.get("statement", "")
+        self.statement: str = " ".join(json["statement"])
         """What the result rests on, in plain words."""
 
     def to_pandas(self) -> "pandas.DataFrame":
         """One edge a row."""
         import pandas
 
-        rows = [(tuple(edge), len(edge), edge.probability, edge.yes_query, edge.no_queries) for edge in self.edges]
-        return pandas.DataFrame(rows, columns=["items", "size", "probability", "yes_query", "no_queries"])
+        facts = ["probability", "checked", "yes_query", "no_queries"]
+        rows = [(tuple(edge), len(edge), *(getattr(edge, fact) for fact in facts)) for edge in self.edges]
+        return pandas.DataFrame(rows, columns=["items", "size", *facts])
 
     def __repr__(self) -> str:
         edges = ("  " + " + ".join(map(str, edge)) for edge in self.edges)

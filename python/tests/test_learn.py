@@ -109,3 +109,13 @@ with hyperprobe.private_server("a.db") as client:
         for _ in range(1200):
             socket.create_connection(("127.0.0.1", int(url.split(":")[-1]))).close()
             time.sleep(0.05)
+
+
+@pytest.mark.parametrize(("choice", "strategy"), [({}, "sieve"), ({"fewest_tests": True}, "guided"), ({"seed": 1}, "guided")])
+def test_a_quick_test_gets_a_quick_planner_unless_the_caller_chose(
+    client: hyperprobe.Client, monkeypatch: pytest.MonkeyPatch, choice: dict[str, object], strategy: str
+) -> None:
+    monkeypatch.setattr("hyperprobe._pace.LEAST_WAIT_SECONDS", 0)
+    monkeypatch.setattr("hyperprobe._pace.TESTS_FACTOR", 0)
+    assert hyperprobe.learn(range(20), reacts, server=client, max_edge_size=3, **choice).edges == EDGES
+    assert client.session(next(client.sessions())["id"]).state.json["settings"]["strategy"] == strategy

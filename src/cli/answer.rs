@@ -5,13 +5,11 @@ use std::io::Write;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use serde_json::json;
 
 use super::client::Client;
 use super::output;
 use super::remote::Target;
-use super::state::Query;
-use crate::session;
+use crate::api::{self, Correction, OpenQuery};
 
 #[derive(clap::Args)]
 pub struct Answer {
@@ -41,7 +39,7 @@ enum Word {
     Failed,
 }
 
-impl From<Word> for session::Answer {
+impl From<Word> for api::Answer {
     fn from(word: Word) -> Self {
         match word {
             Word::Yes => Self::Yes,
@@ -60,13 +58,11 @@ enum Reply {
 impl Answer {
     pub fn run(self) -> Result<()> {
         let (client, path) = self.target.connect()?;
-        let state = match (self.query.zip(self.answer.map(session::Answer::from)), self.correct) {
+        let state = match (self.query.zip(self.answer.map(api::Answer::from)), self.correct) {
             (Some((query, answer)), Some(reason)) => {
-                client.put(&format!("{path}/queries/{query}/answer"), &json!({"answer": answer, "reason": reason}))?
+                client.put(&format!("{path}/queries/{query}/answer"), &Correction { answer, reason: Some(reason) })?
             }
-            (Some((query, answer)), None) => {
-                client.post(&format!("{path}/answer"), &json!({"query_id": query, "answer": answer}))?
-            }
+            (Some((query, answer)), None) => client.answer(&path, [(query, answer)])?,
             (None, _) => {
                 converse(&client, &path)?;
                 client.get(&path, &[])?
@@ -80,7 +76,7 @@ impl Answer {
 fn converse(client: &Client, path: &str) -> Result<()> {
     let mut skipped = HashSet::new();
     let mut state = client.settled(client.get(path, &[])?)?;
-    while let Some(query) = state.queries.iter().find(|query| !skipped.contains(&query.id)) {
+    while let Some(query) = state.open_queries().iter().find(|query| !skipped.contains(&query.id)) {
         match ask(query)? {
             Reply::Answer(word) => state = client.settled(client.answer(path, [(query.id, word.into())])?)?,
             Reply::Skip => drop(skipped.insert(query.id)),
@@ -90,7 +86,7 @@ fn converse(client: &Client, path: &str) -> Result<()> {
     Ok(())
 }
 
-fn ask(query: &Query) -> Result<Reply> {
+fn ask(query: &OpenQuery) -> Result<Reply> {
     output::note(&output::query(query));
     loop {
         write!(std::io::stderr(), "Did it react? [y]es, [n]o, [f]ailed, [s]kip, [q]uit: ")?;

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use serde::Deserialize;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 use ureq::http::{Method, Request, Response, Uri};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Body};
@@ -16,8 +16,7 @@ use uuid::Uuid;
 
 use super::exit::Failure;
 use super::server::Running;
-use super::state::State;
-use crate::session::{Answer, Status};
+use crate::api::{Answer, Answers, Hypergraph, Listing, SessionPage, State, Status};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
@@ -73,26 +72,33 @@ impl Client {
         self.send(&Method::GET, path, parameters, &[])
     }
 
-    pub fn post<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T> {
-        self.upload(path, &[], body.to_string().as_bytes())
+    pub fn post<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<T> {
+        self.upload(path, &[], &serde_json::to_vec(body)?)
     }
 
     pub fn upload<T: DeserializeOwned>(&self, path: &str, parameters: Parameters<'_>, file: &[u8]) -> Result<T> {
         parse(&self.send(&Method::POST, path, parameters, file)?)
     }
 
-    pub fn put(&self, path: &str, body: &Value) -> Result<Value> {
-        parse(&self.send(&Method::PUT, path, &[], body.to_string().as_bytes())?)
+    pub fn put(&self, path: &str, body: &impl Serialize) -> Result<Value> {
+        parse(&self.send(&Method::PUT, path, &[], &serde_json::to_vec(body)?)?)
     }
 
-    pub fn patch(&self, path: &str, body: &[u8]) -> Result<Value> {
+    pub fn patch<T: DeserializeOwned>(&self, path: &str, body: &[u8]) -> Result<T> {
         parse(&self.send(&Method::PATCH, path, &[], body)?)
     }
 
-    pub fn answer(&self, path: &str, answers: impl IntoIterator<Item = (u32, Answer)>) -> Result<State> {
-        let answers: Value =
-            answers.into_iter().map(|(id, answer)| json!({"query_id": id, "answer": answer})).collect();
-        self.post(&format!("{path}/answer"), &json!({"answers": answers}))
+    pub fn answer<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        answers: impl IntoIterator<Item = (u32, Answer)>,
+    ) -> Result<T> {
+        self.post(&format!("{path}/answer"), &Answers::from_iter(answers))
+    }
+
+    /// What is confirmed, with no guess at the rest.
+    pub fn proved(&self, path: &str) -> Result<Hypergraph> {
+        self.get(&format!("{path}/hypergraph"), &[("outlook", Some("false".into()))])
     }
 
     /// Waits while the session is planning.
@@ -104,15 +110,10 @@ impl Client {
         Ok(state)
     }
 
-    pub fn sessions(&self) -> Result<Vec<Value>> {
-        #[derive(Deserialize)]
-        struct Page {
-            sessions: Vec<Value>,
-            next: Option<String>,
-        }
+    pub fn sessions(&self) -> Result<Vec<Listing>> {
         let (mut sessions, mut after) = (Vec::new(), None);
         loop {
-            let page: Page = self.get("/sessions", &[("after", after), ("limit", Some(PAGE.to_string()))])?;
+            let page: SessionPage = self.get("/sessions", &[("after", after), ("limit", Some(PAGE.to_string()))])?;
             sessions.extend(page.sessions);
             after = page.next;
             if after.is_none() {
@@ -127,14 +128,14 @@ impl Client {
             return Ok(format!("/sessions/{id}"));
         }
         let sessions = self.sessions()?;
-        let ids = |matches: &dyn Fn(&Value, &str) -> bool| -> Vec<&str> {
-            sessions.iter().filter_map(|session| session["id"].as_str().filter(|id| matches(session, id))).collect()
+        let ids = |matches: &dyn Fn(&&Listing) -> bool| -> Vec<String> {
+            sessions.iter().filter(matches).map(|session| session.id.to_string()).collect()
         };
-        let mut found = ids(&|session, _| session["name"] == wanted);
+        let mut found = ids(&|session| session.summary.name.as_deref() == Some(wanted));
         if found.is_empty() && !wanted.is_empty() {
-            found = ids(&|_, id| id.starts_with(wanted));
+            found = ids(&|session| session.id.to_string().starts_with(wanted));
         }
-        match found[..] {
+        match &found[..] {
             [id] => Ok(format!("/sessions/{id}")),
             [] => bail!(Failure::Refused(format!("there is no session {wanted:?}; `hyperprobe list` shows them"))),
             _ => bail!(Failure::Usage(format!("{wanted:?} fits several sessions; choose one of {}", found.join(", ")))),

@@ -9,7 +9,8 @@ use super::client::Client;
 use super::lab::Lab;
 use super::output;
 use super::server::Running;
-use super::state::State;
+use super::settings::new_session;
+use crate::api::State;
 use crate::simulation::Hidden;
 use crate::strategy::bounds;
 
@@ -81,17 +82,17 @@ impl Demo {
         };
         let hidden = Hidden { items: names.len(), edges: REACTIONS.map(edge).into() };
 
-        let state: State =
-            client.post("/sessions", &json!({"name": NAME, "items": names, "max_edge_size": DEPTH, "seed": 1}))?;
+        let state: State = client.post(
+            "/sessions",
+            &new_session(json!({"name": NAME, "items": names, "max_edge_size": DEPTH, "seed": 1}))?,
+        )?;
         let advice = "The study starts when you do. Ctrl-C ends the demo and keeps nothing.";
         output::write(format!("Open {link}&session={}\n{advice}\n", state.id).as_bytes())?;
         wait_for_visitor(client)?;
         let pause = |_: &_| std::thread::sleep(Duration::from_millis(self.pace));
         let state = Lab::new(&names, &hidden).play(client, state, |_| false, pause)?;
-        output::print(false, &client.get(&format!("{}/hypergraph", state.path()), &[])?, |result| {
-            Ok([output::hypergraph(result)?, vec![output::cost(&state, bounds::exhaustive(names.len(), DEPTH))]]
-                .concat())
-        })
+        let cost = output::cost(&state, bounds::exhaustive(names.len(), DEPTH));
+        output::lines(output::hypergraph(&client.proved(&state.path())?.findings).into_iter().chain([cost]))
     }
 }
 

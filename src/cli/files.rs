@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::client::{Client, word};
@@ -14,12 +13,12 @@ use super::exit::Failure;
 use super::output;
 use super::remote::{Remote, Target};
 use super::settings::import;
+use crate::api::{Answer, StateAfterUpload, UploadReport};
 use crate::formats::readings::DecimalMark;
 use crate::formats::reagents;
 use crate::formats::results::checks::Check;
-use crate::formats::results::{Direction, Line};
+use crate::formats::results::{Direction, Line, ReadAnswer, Results};
 use crate::formats::worklist::{Format, Order};
-use crate::session::Answer;
 
 /// How to read the files of a new session.
 #[derive(clap::Args)]
@@ -81,7 +80,7 @@ fn round_path(client: &Client, session: &str, given: Option<u32>) -> Result<Stri
         Some(round) => round,
         None => {
             let state = client.settled(client.get(session, &[])?)?;
-            let mut rounds: Vec<u32> = state.queries.iter().map(|query| query.round).collect();
+            let mut rounds: Vec<u32> = state.open_queries().iter().map(|query| query.round).collect();
             rounds.dedup();
             match rounds[..] {
                 [round] => round,
@@ -234,36 +233,23 @@ impl Upload {
     }
 }
 
-#[derive(Deserialize)]
-struct Outcome {
-    round: u32,
-    recorded: bool,
-    answers: Vec<Entry>,
-    unanswered: Vec<u32>,
-    notes: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Entry {
-    query_id: u32,
-    well: Option<String>,
-    raw: String,
-    answer: Answer,
-}
-
-fn describe_upload(reply: &Value) -> Result<Vec<String>> {
-    let Outcome { round, recorded, answers, unanswered, notes } = Outcome::deserialize(&reply["upload"])?;
-    let line = |Entry { query_id, well, raw, answer }: &Entry| {
-        format!("{query_id:>6}  {:4}  {:6}  {raw}", well.as_deref().unwrap_or_default(), answer.to_string())
+fn describe_upload(StateAfterUpload { state, upload }: &StateAfterUpload) -> Vec<String> {
+    let UploadReport { round, recorded, notes, results: Results { answers, unanswered, .. }, .. } = upload;
+    let line = |ReadAnswer { query_id, well, raw, answer, .. }: &ReadAnswer| {
+        format!(
+            "{query_id:>6}  {:4}  {:6}  {raw}",
+            well.map(|well| well.to_string()).unwrap_or_default(),
+            answer.to_string()
+        )
     };
     let [yes, no, failed] = [Answer::Yes, Answer::No, Answer::Failed]
         .map(|answer| answers.iter().filter(|entry| entry.answer == answer).count());
     let tally = format!("round {round}: {yes} yes, {no} no, {failed} failed, {} without a value", unanswered.len());
     notes.iter().for_each(|note| output::note(note));
-    Ok(match recorded {
-        true => [format!("Recorded for {tally}")].into_iter().chain(output::state(reply)?).collect(),
+    match recorded {
+        true => [format!("Recorded for {tally}")].into_iter().chain(output::state(state)).collect(),
         false => answers.iter().map(line).chain([format!("Would record for {tally}")]).collect(),
-    })
+    }
 }
 
 #[derive(clap::Args)]

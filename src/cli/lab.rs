@@ -4,9 +4,8 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::client::Client;
-use super::state::State;
+use crate::api::{Named, State, Status};
 use crate::lattice::{Item, ItemSet};
-use crate::session::Status;
 use crate::simulation::Hidden;
 
 pub struct Lab<'a> {
@@ -19,8 +18,8 @@ impl<'a> Lab<'a> {
         Self { hidden, positions: names.iter().map(String::as_str).zip(0..).collect() }
     }
 
-    pub fn pool(&self, names: &[String]) -> ItemSet {
-        names.iter().filter_map(|name| self.positions.get(name.as_str()).copied()).collect()
+    pub fn pool(&self, names: &Named) -> ItemSet {
+        names.iter().filter_map(|name| self.positions.get(name).copied()).collect()
     }
 
     /// Answers while there are queries. `slips` is given each true answer, and says whether to report the other.
@@ -37,7 +36,7 @@ impl<'a> Lab<'a> {
                 return Ok(state);
             }
             before_round(&state);
-            let answers = state.queries.iter().map(|query| {
+            let answers = state.open_queries().iter().map(|query| {
                 let truth = self.hidden.reacts(&self.pool(&query.items));
                 (query.id, (truth != slips(truth)).into())
             });

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::Deserialize;
+use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::state::{Query, State};
-use crate::session::{Progress, Warning};
+use crate::api::{Findings, Named, OpenQuery, Progress, State, Warning};
 
 /// A file, or standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -47,20 +47,23 @@ pub fn note(text: &str) {
 }
 
 /// Prints `reply` itself, or else what `describe` makes of it.
-pub fn print(json: bool, reply: &Value, describe: impl FnOnce(&Value) -> Result<Vec<String>>) -> Result<()> {
-    let text = if json { format!("{reply}\n") } else { describe(reply)?.iter().map(|line| plain(line)).collect() };
-    write(text.as_bytes())
+pub fn print<T: DeserializeOwned>(json: bool, reply: &Value, describe: impl FnOnce(&T) -> Vec<String>) -> Result<()> {
+    if json { write(format!("{reply}\n").as_bytes()) } else { lines(describe(&T::deserialize(reply)?)) }
+}
+
+pub fn lines(lines: impl IntoIterator<Item = String>) -> Result<()> {
+    write(lines.into_iter().map(|line| plain(&line)).collect::<String>().as_bytes())
 }
 
 pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn pool(items: &[String]) -> String {
-    if items.is_empty() { "(nothing: the blank)".into() } else { items.join(" + ") }
+fn pool(items: &Named) -> String {
+    if items.pool().is_empty() { "(nothing: the blank)".into() } else { items.iter().join(" + ") }
 }
 
-pub fn query(query: &Query) -> String {
+pub fn query(query: &OpenQuery) -> String {
     let well = query.well.as_ref().map(|well| format!(" in {well}")).unwrap_or_default();
     format!("Query {}{well}: {}", query.id, pool(&query.items))
 }
@@ -84,58 +87,38 @@ pub fn cost(state: &State, exhaustive: f64) -> String {
     )
 }
 
-pub fn state(reply: &Value) -> Result<Vec<String>> {
+pub fn state(state: &State) -> Vec<String> {
     /// A plate is for a worklist, not for the screen.
     const MAX_QUERIES: usize = 8;
-    let state = State::deserialize(reply)?;
     let mut lines = vec![format!("Session {} is {}", state.id, state.standing()), progress(&state.progress)];
     lines.extend(state.warnings.iter().map(warning));
-    match &state.queries[..] {
+    match state.open_queries() {
         few if few.len() <= MAX_QUERIES => lines.extend(few.iter().map(query)),
         many => lines.push(format!("{} queries await an answer, from round {}", many.len(), many[0].round)),
     }
-    Ok(lines)
+    lines
 }
 
 pub fn warning(warning: &Warning) -> String {
     format!("Warning: {}", warning.message)
 }
 
-/// The parts of a result that are shown.
-#[derive(Deserialize)]
-pub struct Hypergraph {
-    pub complete: bool,
-    pub edges: Vec<Edge>,
-    #[serde(default)]
-    suspects: Vec<Edge>,
-    pub unexplained: Vec<Value>,
-    statement: Vec<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Edge {
-    pub items: Vec<String>,
-    probability: Option<f64>,
-    pub checked: Option<bool>,
-}
-
-pub fn hypergraph(reply: &Value) -> Result<Vec<String>> {
-    let hypergraph = Hypergraph::deserialize(reply)?;
-    let line = |edge: &Edge| {
+pub fn hypergraph(found: &Findings) -> Vec<String> {
+    let line = |items, probability: Option<f64>, remark| {
         // Rounded down, so that a chance never reads as a certainty.
-        let chance = edge.probability.map(|chance| format!("  ({:.1}%)", (1000.0 * chance).floor().min(999.0) / 10.0));
-        let check = if edge.checked == Some(false) { "  not checked yet" } else { "" };
-        format!("  {}{}{check}", pool(&edge.items), chance.unwrap_or_default())
+        let chance = probability.map(|chance| format!("  ({:.1}%)", (1000.0 * chance).floor().min(999.0) / 10.0));
+        format!("  {}{}{remark}", pool(items), chance.unwrap_or_default())
     };
-    let standing = if hypergraph.complete { "" } else { " so far" };
-    let mut lines = vec![format!("{}{standing}", count(hypergraph.edges.len(), "edge"))];
-    lines.extend(hypergraph.edges.iter().map(line));
-    if !hypergraph.suspects.is_empty() {
+    let standing = if found.complete { "" } else { " so far" };
+    let mut lines = vec![format!("{}{standing}", count(found.edges.len(), "edge"))];
+    let check = |is_checked| if is_checked { "" } else { "  not checked yet" };
+    lines.extend(found.edges.iter().map(|edge| line(&edge.items, edge.probability, check(edge.checked))));
+    if let Some(suspects) = found.suspects.as_ref().filter(|suspects| !suspects.is_empty()) {
         lines.push("Suspected, not confirmed".into());
-        lines.extend(hypergraph.suspects.iter().map(line));
+        lines.extend(suspects.iter().map(|suspect| line(&suspect.items, Some(suspect.probability), "")));
     }
-    lines.extend(hypergraph.statement);
-    Ok(lines)
+    lines.extend(found.statement.iter().cloned());
+    lines
 }
 
 /// Drawn on a terminal only. With the number of edges unknown, it has no end and only spins.

@@ -11,10 +11,10 @@ use super::exit::Failure;
 use super::files::Tables;
 use super::output;
 use super::remote::{Remote, Target};
-use super::settings::{Settings, overlay};
-use super::state::State;
+use super::settings::{Settings, new_session, overlay};
+use super::state;
+use crate::api::{Listing, SessionPage, State};
 use crate::formats::export::Format;
-use crate::session::Progress;
 
 #[derive(clap::Args)]
 pub struct Create {
@@ -72,7 +72,7 @@ impl Create {
             "backfill": {"well": backfill},
         });
         overlay(&mut body, json!({"plate": plate}));
-        output::print(self.remote.json, &client.post("/sessions", &body)?, output::state)
+        output::print(self.remote.json, &client.post("/sessions", &new_session(body)?)?, output::state)
     }
 }
 
@@ -84,23 +84,17 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<()> {
-        #[derive(Deserialize)]
-        struct Summary {
-            id: String,
-            name: Option<String>,
-            status: String,
-            progress: Progress,
-        }
-        let reply = json!({"sessions": self.remote.connect()?.sessions()?});
-        output::print(self.remote.json, &reply, |reply| {
+        let sessions = self.remote.connect()?.sessions()?;
+        output::print(self.remote.json, &json!({"sessions": sessions}), |page: &SessionPage| {
             let row = |[id, status, answers, edges, name]: [&str; 5]| {
                 format!("{id:36}  {status:9}  {answers:>7}  {edges:>5}  {name}").trim_end().to_owned()
             };
-            let rows = Vec::<Summary>::deserialize(&reply["sessions"])?.into_iter().map(|session| {
-                let [answers, edges] = [session.progress.answered, session.progress.edges].map(|n| n.to_string());
-                row([&session.id, &session.status, &answers, &edges, &session.name.unwrap_or_default()])
+            let rows = page.sessions.iter().map(|Listing { id, summary, .. }| {
+                let [answers, edges] = [summary.progress.answered, summary.progress.edges].map(|n| n.to_string());
+                let name = summary.name.as_deref().unwrap_or_default();
+                row([&id.to_string(), &state::word(summary.status), &answers, &edges, name])
             });
-            Ok([row(["ID", "STATUS", "ANSWERS", "EDGES", "NAME"])].into_iter().chain(rows).collect())
+            [row(["ID", "STATUS", "ANSWERS", "EDGES", "NAME"])].into_iter().chain(rows).collect()
         })
     }
 }

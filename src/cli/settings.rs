@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use super::client::{Client, Parameters};
+use super::exit::Failure;
 use super::output;
+use crate::api::NewSession;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Session")]
@@ -23,7 +25,7 @@ pub struct Settings {
     #[arg(long, value_name = "COUNT")]
     max_edges: Option<usize>,
 
-    /// guided, levelwise, paper, or algorithm_1 to algorithm_5 [default: guided]
+    /// guided, sieve, levelwise, paper, or algorithm_1 to algorithm_5 [default: guided]
     #[arg(long)]
     strategy: Option<String>,
 
@@ -88,6 +90,11 @@ impl Settings {
         }
         Ok(defaults)
     }
+}
+
+/// Settings from flags and files, which may each give a part of one, as the request. Refuses as the server would.
+pub fn new_session(settings: Value) -> Result<NewSession> {
+    Ok(serde_path_to_error::deserialize(settings).map_err(|cause| Failure::Refused(cause.to_string()))?)
 }
 
 /// Merges objects key by key. A null says nothing, and neither does an object of nulls.

@@ -6,15 +6,17 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::client::Client;
 use super::exit::Failure;
 use super::lab::Lab;
-use super::output::{self, Hypergraph};
+use super::output;
 use super::remote::Remote;
 use super::server::Running;
-use super::settings::Settings;
+use super::settings::{Settings, new_session};
+use crate::api::Findings;
 use crate::lattice::ItemSet;
 use crate::session::MAX_ITEMS;
 use crate::simulation::{Hidden, Instance, families};
@@ -90,12 +92,14 @@ impl Simulate {
         let due = hidden.edges_up_to(depth);
         let bar = output::progress_bar(Some(due.len()))?;
         let slips = |truth: bool| rng.random::<f64>() < errors[usize::from(truth)];
-        let state = lab.play(&client, client.post("/sessions", &body)?, slips, |state| output::advance(&bar, state))?;
+        let state = lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, slips, |state| {
+            output::advance(&bar, state)
+        })?;
         drop(bar);
 
         let result: Value = client.get(&format!("{}/hypergraph", state.path()), &[])?;
-        let found: Vec<ItemSet> =
-            Hypergraph::deserialize(&result)?.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
+        let findings = Findings::deserialize(&result)?;
+        let found: Vec<ItemSet> = findings.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
         let missed = due.iter().filter(|edge| !found.contains(edge)).count();
         let wrong = found.iter().filter(|edge| !hidden.edges.contains(edge)).count();
         let exhaustive = bounds::exhaustive(names.len(), depth);
@@ -109,14 +113,14 @@ impl Simulate {
             "exact": missed + wrong == 0,
             "hypergraph": result,
         });
-        output::print(self.remote.json, &report, |_| {
-            let mut lines = output::hypergraph(&result)?;
+        output::print(self.remote.json, &report, |_: &IgnoredAny| {
+            let mut lines = output::hypergraph(&findings);
             lines.push(match missed + wrong {
                 0 => format!("This is exactly the hidden hypergraph (seed {})", body["seed"]),
                 _ => format!("Against the hidden hypergraph: {missed} missed, {wrong} wrong (seed {})", body["seed"]),
             });
             lines.push(output::cost(&state, exhaustive));
-            Ok(lines)
+            lines
         })?;
         state.require_complete()?;
         ensure!(wrong == 0 && (missed == 0 || !body["forbidden"].is_null()), "the result is not the hidden hypergraph");

@@ -1,54 +1,35 @@
-//! The parts of a session's state that the subcommands act on.
+//! What the subcommands make of a session's state.
 
 use anyhow::{Result, bail};
-use serde::Deserialize;
-use uuid::Uuid;
 
 use super::exit::Failure;
-use crate::session::{Progress, Status, Warning};
-
-#[derive(Deserialize)]
-pub struct State {
-    pub id: Uuid,
-    pub status: Status,
-    #[serde(default)]
-    pub queries: Vec<Query>,
-    pub progress: Progress,
-    pub blocked: Option<Blocked>,
-    pub warnings: Vec<Warning>,
-}
-
-#[derive(Deserialize)]
-pub struct Query {
-    pub id: u32,
-    pub round: u32,
-    pub items: Vec<String>,
-    pub well: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Blocked {
-    pub detail: String,
-}
+use crate::api::{OpenQuery, State, Status};
 
 impl State {
-    pub fn path(&self) -> String {
+    pub(super) fn path(&self) -> String {
         format!("/sessions/{}", self.id)
     }
 
+    pub(super) fn open_queries(&self) -> &[OpenQuery] {
+        self.queries.as_deref().unwrap_or_default()
+    }
+
     /// The status, with the reason if it is blocked.
-    pub fn standing(&self) -> String {
-        let status = format!("{:?}", self.status).to_lowercase();
+    pub(super) fn standing(&self) -> String {
         match &self.blocked {
-            Some(Blocked { detail }) => format!("{status}: {detail}"),
-            None => status,
+            Some(blocked) => format!("{}: {}", word(self.status), blocked.detail),
+            None => word(self.status),
         }
     }
 
-    pub fn require_complete(&self) -> Result<()> {
+    pub(super) fn require_complete(&self) -> Result<()> {
         match self.status {
             Status::Complete => Ok(()),
             _ => bail!(Failure::Incomplete(format!("the session is {}", self.standing()))),
         }
     }
+}
+
+pub fn word(status: Status) -> String {
+    format!("{status:?}").to_lowercase()
 }

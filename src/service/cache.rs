@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use uuid::Uuid;
 
 use super::slot::{Live, Slot};
-use super::{Caller, Error, Listing, Service, lock};
+use super::{Caller, Error, Service, lock};
+use crate::api::Listing;
 
 const SWEEP: Duration = Duration::from_millis(200);
 /// Rough costs in memory: of a session with its planner, and of each of its items and queries.

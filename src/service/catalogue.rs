@@ -1,15 +1,17 @@
 //! Creating, listing and deleting sessions, and reading their stored logs.
 
 use jiff::Timestamp;
+use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::access::check_label;
 use super::admin_token::digest;
 use super::records::{head_of, search_text, status_text};
 use super::slot::Live;
-use super::{Caller, Error, Listing, Record, Service, Snapshot, lock};
-use crate::session::{Entry, Status};
-use crate::store::{Created, Selection, SessionRow};
+use super::{Caller, Error, Record, Service, Snapshot, lock};
+use crate::api::Listing;
+use crate::session::{Entry, Session, Status};
+use crate::store::{Created, EntryRow, Selection, SessionRow};
 
 /// Makes it safe to send a request that creates a session twice.
 pub struct Retry {
@@ -49,29 +51,49 @@ impl Service {
         retry: Option<Retry>,
         entries: Vec<Entry>,
     ) -> Result<Snapshot, Error> {
-        self.import(caller, team, retry, Record::stamp(entries, 0, Some(caller.into()))).await
+        let (team, records) = (caller.team_of_new_session(team)?, Record::stamp(entries, 0, Some(caller.into())));
+        let fold = move |_: &_| {
+            let rows = records.iter().map(Record::to_row).collect::<Result<Vec<_>, _>>()?;
+            Ok::<_, Error>((Live::fold(records).map_err(|cause| Error::Invalid(cause.to_string()))?, rows))
+        };
+        let (live, rows) = self.compute(caller, fold).await??;
+        self.store_new(caller, team, retry, live, rows).await
     }
 
-    /// As [`Self::create`], from a log that keeps its own authors and times.
+    /// As [`Self::create`], from the log of the session `from`, which keeps its own authors and times.
     pub async fn import(
         &self,
         caller: &Caller,
         team: Option<String>,
         retry: Option<Retry>,
-        records: Vec<Record>,
+        from: Uuid,
+        mut records: Vec<Record<Box<RawValue>>>,
     ) -> Result<Snapshot, Error> {
-        let team = caller.team_of_new_session(team)?;
-        let fold = move |_: &_| {
+        let (team, importer) = (caller.team_of_new_session(team)?, caller.into());
+        let fold = move |cancel: &_| {
             for (record, seq) in records.iter().zip(1..) {
                 if record.seq != seq {
                     return Err(Error::Invalid(format!("seq: entry {seq} of the log is numbered {}", record.seq)));
                 }
                 record.by.iter().try_for_each(|by| check_label("by.name", &by.name))?;
             }
-            let rows = records.iter().map(Record::to_row).collect::<Result<Vec<_>, _>>()?;
-            Ok((Live::fold(records).map_err(|cause| Error::Invalid(cause.to_string()))?, rows))
+            let mut live = Live::new(Session::import(records.iter_mut().map(|record| &mut record.entry), cancel)?);
+            let mut rows = records.into_iter().map(|record| record.to_row()).collect::<Result<Vec<_>, _>>()?;
+            rows.extend(live.extend(vec![Entry::Imported { from }], Some(importer))?);
+            Ok((live, rows))
         };
-        let (live, entries) = self.compute(caller, fold).await??;
+        let (live, rows) = self.compute(caller, fold).await??;
+        self.store_new(caller, team, retry, live, rows).await
+    }
+
+    async fn store_new(
+        &self,
+        caller: &Caller,
+        team: String,
+        retry: Option<Retry>,
+        live: Live,
+        entries: Vec<EntryRow>,
+    ) -> Result<Snapshot, Error> {
         let (retry_key, retry_digest) = retry.map(|retry| (retry.key, retry.digest)).unzip();
         let (id, created_at) = (Uuid::new_v4().to_string(), Timestamp::now().as_microsecond());
         let row = SessionRow { id, team, created_at, retry_key, retry_digest, head: head_of(&live.session)? };
@@ -131,6 +153,11 @@ impl Service {
     pub async fn log(&self, caller: &Caller, id: Uuid, after: u64, limit: usize) -> Result<Vec<Record>, Error> {
         let version = self.row(caller, id).await?.head.version as u64;
         self.records(id, after, version.min(after.saturating_add(limit as u64))).await
+    }
+
+    /// The whole log, with each entry as it is stored.
+    pub async fn export(&self, caller: &Caller, id: Uuid) -> Result<Vec<Record<Box<RawValue>>>, Error> {
+        self.records(id, 0, self.row(caller, id).await?.head.version as u64).await
     }
 
     /// Removes a session that has ended, with its log.

@@ -10,7 +10,8 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use uuid::Uuid;
 
-use super::{Caller, Error, Listing, Service, lock};
+use super::{Caller, Error, Service, lock};
+use crate::api::Listing;
 use crate::session::Status;
 
 /// How often the store is asked what other replicas wrote. One statement covers every watched session.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use tokio::task::block_in_place;
 use uuid::Uuid;
 
@@ -123,7 +124,12 @@ impl Service {
     }
 
     /// The records after `after`, up to and with `through`.
-    pub(super) async fn records(&self, id: Uuid, after: u64, through: u64) -> Result<Vec<Record>, Error> {
+    pub(super) async fn records<Content: DeserializeOwned>(
+        &self,
+        id: Uuid,
+        after: u64,
+        through: u64,
+    ) -> Result<Vec<Record<Content>>, Error> {
         let mut records = Vec::new();
         for start in (after..through).step_by(PAGE as usize) {
             let end = through.min(start + PAGE);

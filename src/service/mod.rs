@@ -28,7 +28,7 @@ pub use catalogue::{Filter, Page, Retry};
 pub use events::{Change, Subscription};
 pub use limits::Limits;
 pub use metrics::Metrics;
-pub use records::{Author, Listing, Record};
+pub use records::{Author, Record};
 pub use slot::Snapshot;
 pub use tokens::{IssuedToken, NewToken};
 pub use uploads::Elsewhere;

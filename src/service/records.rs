@@ -1,12 +1,14 @@
 //! Between the store's rows and the session's types.
 
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Caller, Error};
-use crate::session::{Entry, Session, Status, Summary};
+use crate::api::Listing;
+use crate::session::{Entry, Session, Status};
 use crate::store::{EntryRow, Head, SessionRow};
 
 /// The token behind an entry.
@@ -20,28 +22,13 @@ pub struct Author {
 /// An entry of a session's log, with who wrote it and when.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Record {
+pub struct Record<Content = Entry> {
     /// Counts up from 1.
     pub seq: u64,
     pub at: Timestamp,
     /// None for what the planner wrote.
     pub by: Option<Author>,
-    pub entry: Entry,
-}
-
-/// A session as lists and events show it.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Listing {
-    pub id: Uuid,
-    pub team: String,
-    #[schema(value_type = String, format = DateTime)]
-    pub created_at: Timestamp,
-    #[schema(value_type = String, format = DateTime)]
-    pub updated_at: Timestamp,
-    /// The number of entries in its log.
-    pub version: u64,
-    #[serde(flatten)]
-    pub summary: Summary,
+    pub entry: Content,
 }
 
 impl From<&Caller> for Author {
@@ -56,7 +43,9 @@ impl Record {
         let at = Timestamp::now();
         entries.into_iter().zip(before + 1..).map(|(entry, seq)| Self { seq, at, by: by.clone(), entry }).collect()
     }
+}
 
+impl<Content: Serialize> Record<Content> {
     pub(super) fn to_row(&self) -> Result<EntryRow, Error> {
         Ok(EntryRow {
             seq: self.seq as i64,
@@ -68,7 +57,7 @@ impl Record {
     }
 }
 
-impl TryFrom<EntryRow> for Record {
+impl<Content: DeserializeOwned> TryFrom<EntryRow> for Record<Content> {
     type Error = Error;
 
     fn try_from(row: EntryRow) -> Result<Self, Error> {

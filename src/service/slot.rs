@@ -50,10 +50,14 @@ pub struct Live {
 }
 
 impl Live {
+    pub fn new(session: Session) -> Self {
+        Self { session: Arc::new(session), planning: Planning::default(), written_at: Timestamp::default() }
+    }
+
     pub fn fold(records: Vec<Record>) -> Result<Self, Corrupt> {
         let written_at = records.last().map(|record| record.at).unwrap_or_default();
         let session = Session::fold(records.into_iter().map(|record| record.entry))?;
-        Ok(Self { session: Arc::new(session), planning: Planning::default(), written_at })
+        Ok(Self { written_at, ..Self::new(session) })
     }
 
     pub fn snapshot(&self, slot: &Slot) -> Snapshot {

@@ -3,19 +3,18 @@
 //! Query ids and round numbers are not written down, since they follow from the order of the entries.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
 use std::ops::Not;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use super::conclusion::Conclusion;
-use super::{Answer, ItemList, Layout, MAX_ITEMS, Masker, PoolLimit, Purpose, Reading, Settings, Weights, Well};
+use super::{Answer, ItemList, Layout, Masker, PoolLimit, Purpose, Reading, Settings, Weights, Well};
 use crate::evidence::QueryId;
-use crate::lattice::{Item, ItemSet};
+use crate::lattice::ItemSet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -80,6 +79,10 @@ pub enum Entry {
     },
     Completed(Arc<Conclusion>),
     Cancelled,
+    /// The entries before this one came in a file, which gave their authors and times.
+    Imported {
+        from: Uuid,
+    },
 }
 
 /// A round. With no pools, nothing was worth asking beside the pending queries.
@@ -176,52 +179,4 @@ pub enum Basis {
     NoOpenSet,
     /// As many edges are confirmed as were promised.
     MaxEdges,
-}
-
-const DIGITS_PER_WORD: usize = 16;
-
-/// A list of positions, or when that is longer, 16 hexadecimal digits for each 64 items.
-impl Serialize for ItemSet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let per_position = self.last().and_then(Item::checked_ilog10).unwrap_or(0) as usize + 2;
-        if self.len() * per_position <= self.words().len() * DIGITS_PER_WORD {
-            return serializer.collect_seq(self);
-        }
-        let mut digits = String::with_capacity(self.words().len() * DIGITS_PER_WORD);
-        self.words().iter().try_for_each(|word| write!(digits, "{word:016x}")).map_err(serde::ser::Error::custom)?;
-        serializer.serialize_str(&digits)
-    }
-}
-
-impl<'de> Deserialize<'de> for ItemSet {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(PoolVisitor)
-    }
-}
-
-struct PoolVisitor;
-
-impl<'de> Visitor<'de> for PoolVisitor {
-    type Value = ItemSet;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a pool as a list of positions or as hexadecimal digits")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut positions: A) -> Result<ItemSet, A::Error> {
-        let mut pool = ItemSet::new();
-        while let Some(item) = positions.next_element::<Item>()? {
-            if item as usize >= MAX_ITEMS {
-                return Err(A::Error::custom(format!("no session has an item {item}")));
-            }
-            pool.insert(item);
-        }
-        Ok(pool)
-    }
-
-    fn visit_str<E: Error>(self, digits: &str) -> Result<ItemSet, E> {
-        let word = |at: usize| u64::from_str_radix(digits.get(at..at + DIGITS_PER_WORD)?, 16).ok();
-        let words: Option<Vec<u64>> = (0..digits.len()).step_by(DIGITS_PER_WORD).map(word).collect();
-        words.map(|words| ItemSet::from_words(&words)).ok_or_else(|| E::custom("a pool has broken digits"))
-    }
 }

@@ -31,7 +31,7 @@ impl Session {
         Ok(session)
     }
 
-    fn begin(first: Option<Entry>) -> Result<Self, Refusal> {
+    pub(super) fn begin(first: Option<Entry>) -> Result<Self, Refusal> {
         let Some(Entry::Created { items, seed, settings }) = first else {
             return Err(Refusal::Invalid("a log begins with the creation of its session".into()));
         };
@@ -111,13 +111,13 @@ impl Session {
             Entry::Limited(limit) => query(&limit.query),
             Entry::Blocked { block, .. } => block.untestable.iter().try_for_each(pool),
             Entry::Completed(conclusion) => conclusion.edges.iter().try_for_each(|edge| pool(&edge.items)),
-            Entry::Warned(_) | Entry::Cancelled => Ok(()),
+            Entry::Warned(_) | Entry::Cancelled | Entry::Imported { .. } => Ok(()),
         }
     }
 
     fn take(&mut self, entry: &Entry) -> Result<(), Refusal> {
         match entry {
-            Entry::Created { .. } => {}
+            Entry::Created { .. } | Entry::Imported { .. } => {}
             Entry::Changed { settings, .. } => self.change(settings)?,
             Entry::Issued(round) => self.issue(round),
             Entry::Observed { pools, ids } => {

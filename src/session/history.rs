@@ -157,6 +157,11 @@ pub enum Event {
         edges: usize,
     },
     Cancelled,
+    /// The entries before this one came in a file, which gave their authors and times.
+    Imported {
+        /// The session's id in that file.
+        from: uuid::Uuid,
+    },
 }
 
 impl Session {
@@ -238,6 +243,7 @@ impl Session {
                 Event::Completed { complete_by: conclusion.basis, edges: conclusion.edges.len() }
             }
             Entry::Cancelled => Event::Cancelled,
+            Entry::Imported { from } => Event::Imported { from },
         }
     }
 }

@@ -41,7 +41,7 @@ pub enum ItemList {
 }
 
 /// A session's items, in order.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Items {
     names: Vec<String>,
     positions: std::collections::HashMap<String, Item>,
@@ -55,7 +55,7 @@ impl Items {
             ItemList::Listed(reagents) => reagents.len(),
         };
         require((1..=MAX_ITEMS).contains(&count), || format!("items: there must be 1 to {MAX_ITEMS}, not {count}"))?;
-        let mut items = Self { names: Vec::new(), positions: Default::default(), sources: Default::default() };
+        let mut items = Self::default();
         match list {
             ItemList::Count(_) => (1..=count).try_for_each(|number| items.push(number.to_string()))?,
             ItemList::Listed(reagents) => {
@@ -140,6 +140,10 @@ impl Named {
         self.pool.iter().map(|item| self.items.name(item))
     }
 
+    pub fn to_vec(&self) -> Vec<String> {
+        self.iter().map(String::from).collect()
+    }
+
     /// One character per item, in the order of the items.
     pub(super) fn assignment(&self) -> String {
         (0..self.items.len() as Item).map(|item| if self.pool.contains(item) { '1' } else { '0' }).collect()
@@ -155,6 +159,14 @@ impl fmt::Debug for Named {
 impl Serialize for Named {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+/// A client knows no items but those that it reads here.
+impl<'de> Deserialize<'de> for Named {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names = Vec::<String>::deserialize(deserializer)?;
+        Ok(Self { pool: ItemSet::full(names.len()), items: Arc::new(Items { names, ..Items::default() }) })
     }
 }
 

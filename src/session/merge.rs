@@ -5,10 +5,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::observations::{self, Counted, Run};
 use super::request::seed_from;
+use super::settings::check_pool_count;
 use super::{
     Depth, Entry, ItemList, Items, Masker, PoolLimit, Query, Reagent, Refusal, Session, Settings, StrategyName,
 };
 use crate::lattice::{Item, ItemSet};
+
+/// They go into one entry, which an import must be able to read.
+const MAX_ANSWERS: usize = 900_000;
 
 /// The log of a new session that knows what all of `sources` know. Items are matched by name.
 pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<Vec<Entry>, Refusal> {
@@ -50,6 +54,8 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
 
 /// The experiments of all sources, each once, and what the sources found out from them.
 fn merged_answers(sources: &[&Session], items: &Items) -> Result<Vec<Entry>, Refusal> {
+    let answers = sources.iter().map(|source| source.tally.answered).sum();
+    check_pool_count("sessions: their answers", answers, MAX_ANSWERS, items)?;
     let places = |source: &&Session| source.items.names().iter().map(|name| items.find("sessions", name)).collect();
     let places: Vec<Vec<Item>> = sources.iter().map(places).collect::<Result<_, _>>()?;
     let renamed = |at: usize, pool: &ItemSet| pool.iter().map(|item| places[at][item as usize]).collect::<ItemSet>();

@@ -1,6 +1,6 @@
 //! The request for a new session.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::observations::{self, Counted};
@@ -10,7 +10,7 @@ use super::{Budget, Depth, Entry, ErrorRates, Experiment, ItemList, Items, Plate
 const SEED_BITS: u32 = 53;
 
 /// The settings of a new session.
-#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"items": ["HCl", "bleach", "water", "ammonia"], "max_edge_size": 2})))]
 pub struct NewSession {

@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::entry::Basis;
@@ -12,7 +12,7 @@ use crate::evidence::{Coverage, QueryId};
 use crate::lattice::search::Cancel;
 use crate::strategy::{Outlook, guided};
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Findings {
     pub complete: bool,
     /// Why it is complete.
@@ -46,7 +46,7 @@ pub struct Findings {
     pub remaining: Option<Remaining>,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ConfirmedEdge {
     pub items: Named,
     pub evidence: Citations,
@@ -66,7 +66,7 @@ pub struct ConfirmedEdge {
     pub probability: Option<f64>,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Citations {
     /// The query that tested the edge on its own.
     pub yes: QueryId,
@@ -75,7 +75,7 @@ pub struct Citations {
 }
 
 /// The result says nothing of a set that holds one of these.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Untested {
     /// The forbidden mixtures.
     pub forbidden: Vec<Named>,
@@ -83,7 +83,7 @@ pub struct Untested {
     pub failing: Vec<Named>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Assumption {
     /// A pool that holds a reacting pool reacts too, unless it adds one of the `maskers`.
@@ -96,13 +96,13 @@ pub enum Assumption {
     MaxEdges,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Suspect {
     pub items: Named,
     pub probability: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Cleared {
     pub size: usize,
     /// The share of the sets of this size that are no longer open.
@@ -111,7 +111,7 @@ pub struct Cleared {
     pub exact: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Remaining {
     pub edges: f64,
     pub experiments: f64,

@@ -20,7 +20,7 @@ pub(super) const MAX_BATCH: usize = 1536;
 const MAX_ITEMS_TIMES_BATCH: usize = 20_000_000;
 const MAX_BANS: usize = 100_000;
 /// Bounds the memory of a list of pools, each of which takes a bit for every item.
-const MAX_ITEMS_TIMES_POOLS: usize = 1_000_000_000;
+pub(super) const MAX_ITEMS_TIMES_POOLS: usize = 1_000_000_000;
 const MAX_NAME: usize = 1000;
 const DEFAULT_CONFIDENCE: f64 = 0.99;
 
@@ -67,6 +67,8 @@ pub enum StrategyName {
     /// The one of the five with the lowest bound.
     Paper,
     Levelwise,
+    /// Plans in next to no time, and takes more experiments than `guided`.
+    Sieve,
 }
 
 /// What a session may spend in all. Observations and withdrawn queries are free.
@@ -166,7 +168,7 @@ impl Settings {
     /// Which of the paper's algorithms runs, if the strategy is one of them.
     pub fn paper(&self, items: usize) -> Result<Option<paper::Choice>, Refusal> {
         let wanted = match self.strategy {
-            StrategyName::Guided | StrategyName::Levelwise => return Ok(None),
+            StrategyName::Guided | StrategyName::Levelwise | StrategyName::Sieve => return Ok(None),
             StrategyName::Paper => None,
             StrategyName::Algorithm1 => Some(Algorithm::I),
             StrategyName::Algorithm2 => Some(Algorithm::II),

@@ -59,7 +59,7 @@ pub enum Step {
 impl Situation<'_> {
     /// Whether the strategy is one of the paper's algorithms.
     pub fn is_the_papers(&self) -> bool {
-        !matches!(self.settings.strategy, StrategyName::Guided | StrategyName::Levelwise)
+        !matches!(self.settings.strategy, StrategyName::Guided | StrategyName::Levelwise | StrategyName::Sieve)
     }
 
     pub fn query(&self, id: QueryId) -> &Query {

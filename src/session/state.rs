@@ -77,7 +77,7 @@ pub enum Shown<'a> {
     Station(&'a str),
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct State {
     pub id: Uuid,
     #[schema(required)]
@@ -104,7 +104,7 @@ pub struct State {
 }
 
 /// A pool to test.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct OpenQuery {
     pub id: QueryId,
     pub round: u32,
@@ -129,7 +129,7 @@ pub struct OpenQuery {
     pub lease_expires_at: Option<Timestamp>,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Blocked {
     pub reason: BlockReason,
     /// What happened, and what to do about it.
@@ -139,14 +139,14 @@ pub struct Blocked {
 }
 
 /// Query `yes` reacted, and query `no`, whose pool holds all of it, did not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Contradiction {
     pub yes: QueryId,
     pub no: QueryId,
 }
 
 /// Query `yes` reacted, and query `no`, which adds only `item` to it, did not.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Masking {
     pub item: String,
     pub yes: QueryId,

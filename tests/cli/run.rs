@@ -91,6 +91,16 @@ fn a_failure_is_explained_however_many_items_it_takes_or_else_the_run_fails() {
 }
 
 #[test]
+fn a_cleaner_and_a_rare_failure_hide_nothing() {
+    let cleaned = "has -a && ! has f && exit 1; ! has g || has h";
+    for options in ["", "--deterministic"] {
+        assert_eq!(edges(run(options, cleaned)), json!([["-a"], ["g"]]), "{options}");
+    }
+    let one_in_three = "has g || exit 0; echo >> count; [ $(($(wc -l < count) % 3)) != 0 ]";
+    assert_eq!(edges(run("-d 1 --false-negative 0.67", one_in_three)), json!([["g"]]));
+}
+
+#[test]
 fn the_yes_can_be_a_success_or_one_kind_of_failure() {
     assert_eq!(edges(run("--invert", "has f && has g")), json!([["f", "g"]]));
     run("--invert", "true").fails(6, "passes with no items");

@@ -16,13 +16,17 @@ fn another_server_imports_a_session_with_nothing_lost_and_carries_on() {
     first.patch(&path, json!({"forbid": [["3", "4"]]})).ok();
 
     let archive = first.get(&format!("{path}/export")).expect(200);
-    let imported = second.upload("/sessions/import", &archive.body).expect(201);
+    let imported = second.member("other", "operator").upload("/sessions/import", &archive.body).expect(201);
     let copy = imported.header("location");
-    for part in ["/log", "/queries"] {
-        assert_eq!(second.get(&format!("{copy}{part}")).ok(), first.get(&format!("{path}{part}")).ok(), "{part}");
-    }
+    assert_eq!(second.get(&format!("{copy}/queries")).ok(), first.get(&format!("{path}/queries")).ok());
     assert_eq!(second.get(copy).ok()["settings"], first.get(&path).ok()["settings"]);
-    assert_eq!(second.get(&format!("{copy}/export")).ok()["log"], archive.json()["log"]);
+    let (before, after) = (archive.json(), second.get(&format!("{copy}/export")).ok());
+    let (before_log, after_log) = (before["log"].as_array().unwrap(), after["log"].as_array().unwrap());
+    assert_eq!(after_log[..before_log.len()], before_log[..]);
+    let added = &after_log[before_log.len()];
+    assert_eq!(added["by"]["name"], "other operator");
+    assert_eq!(added["entry"], json!({"imported": {"from": before["id"]}}));
+    second.get(&format!("{copy}/log")).ok();
     lab.finish(&second, copy);
 }
 
@@ -43,4 +47,29 @@ fn a_damaged_or_newer_file_is_refused() {
     import(|file| file["log"][1]["entry"] = file["log"][2]["entry"].clone()).expect(422);
     server.upload("/sessions/import", "{\"hyperprobe_session\": 1,").expect(400);
     assert_eq!(server.get("/sessions").ok()["sessions"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_conclusion_that_does_not_follow_from_the_answers_is_refused() {
+    let server = Server::start();
+    let (path, _) = server.create(json!({"items": 8, "max_edge_size": 2, "seed": 1}));
+    let result = Lab::new(&[&[1, 2], &[5, 7]]).finish(&server, &path);
+    let archive = server.get(&format!("{path}/export")).ok();
+    let copy = server.post("/sessions/import", archive.clone()).expect(201);
+    assert_eq!(server.get(&format!("{}/hypergraph", copy.header("location"))).ok(), result);
+
+    fn edges(log: &mut [Value]) -> &mut Vec<Value> {
+        log.last_mut().unwrap()["entry"]["completed"]["edges"].as_array_mut().unwrap()
+    }
+    let edits: [fn(&mut [Value]); 4] = [
+        |log| edges(log)[0]["items"] = json!([2, 3]),
+        |log| drop(edges(log).pop()),
+        |log| edges(log)[0]["no"] = json!([]),
+        |log| log[0]["entry"]["created"]["items"] = 9.into(),
+    ];
+    for edit in edits {
+        let mut file = archive.clone();
+        edit(file["log"].as_array_mut().unwrap());
+        server.post("/sessions/import", file).refused(422, "does not follow");
+    }
 }

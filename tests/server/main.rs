@@ -33,6 +33,8 @@ mod durability;
 mod events;
 mod faults;
 mod first_format;
+mod largest;
+mod layers;
 mod limits;
 mod openapi;
 mod replicas;

@@ -66,5 +66,7 @@ export function describeEvent(event, replaced) {
       return `Completed the search, with ${count(event.edges, "combination")}`;
     case "cancelled":
       return "Cancelled the session";
+    case "imported":
+      return "Imported the session; the names and times before this are as its file gave them";
   }
 }

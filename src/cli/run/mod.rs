@@ -15,9 +15,9 @@ use super::client::Client;
 use super::output;
 use super::remote::Remote;
 use super::server::Running;
-use super::settings::{Settings, import, overlay};
+use super::settings::{Settings, import, new_session, overlay};
 use super::signal::unless_interrupted;
-use super::state::State;
+use crate::api::{ErrorRates, NewSession, SessionDetail, State, Status};
 use command::Command;
 use needs::Needs;
 use search::{FIRST_DEPTH, Search, call};
@@ -92,11 +92,13 @@ impl Run {
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let server = Running::private(&folder.join("run.db"))?;
         let client = Client::of(&server);
-        let path = client.sessions()?.first().and_then(|session| session["id"].as_str()).map(|id| client.find(id));
-        let outcome = self.search(&client, path.transpose()?, body, list.as_deref());
+        let path = client.sessions()?.first().map(|session| format!("/sessions/{}", session.id));
+        let outcome = self.search(&client, path, body, list.as_deref());
         // A run that reached its end must not answer for the next: the program may have been mended since.
-        let can_resume =
-            client.sessions()?.iter().any(|session| session["status"] == "running" || session["status"] == "planning");
+        let can_resume = client
+            .sessions()?
+            .iter()
+            .any(|session| matches!(session.summary.status, Status::Running | Status::Planning));
         drop(server);
         if outcome.is_ok() || !can_resume {
             std::fs::remove_dir_all(&folder)?;
@@ -115,7 +117,7 @@ impl Run {
 
     fn search(&self, client: &Client, resumed: Option<String>, body: Value, list: Option<&[u8]>) -> Result<()> {
         let names = match (&resumed, self.items.as_deref().zip(list)) {
-            (Some(path), _) => serde_json::from_value(client.get::<Value>(path, &[])?["settings"]["items"].take())?,
+            (Some(path), _) => client.get::<SessionDetail<'_>>(path, &[])?.settings.items.into_owned(),
             (None, Some((path, bytes))) => read_list(client, path, bytes)?,
             (None, None) => self.item.clone(),
         };
@@ -151,18 +153,15 @@ impl Run {
         search.report(&state, self.remote.json)
     }
 
-    fn new_session(&self, given: Value, needs: &Needs) -> Result<Value> {
+    fn new_session(&self, given: Value, needs: &Needs) -> Result<NewSession> {
         let depth = given["max_pool_size"].as_u64().map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap as usize));
         let mut body = json!({"max_edge_size": depth, "batch_size": self.jobs});
         overlay(&mut body, given);
         body["items"] = needs.names().into();
-        if self.deterministic {
-            body["error_rates"] = json!({"false_positive": 0, "false_negative": 0});
-        }
-        if let Some(bans) = body.get_mut("forbidden") {
-            *bans = needs.bans(&serde_json::from_value::<Vec<_>>(bans.take()).context("forbidden")?).into();
-        }
-        Ok(body)
+        let mut session = new_session(body)?;
+        session.error_rates = self.deterministic.then_some(ErrorRates::ZERO).or(session.error_rates);
+        session.forbidden = session.forbidden.map(|bans| needs.bans(&bans));
+        Ok(session)
     }
 
     fn say_how_to_resume(&self, id: Uuid, deepens: bool) {

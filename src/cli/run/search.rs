@@ -5,20 +5,22 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
+use uuid::Uuid;
 
 use super::command::Command;
 use super::needs::Needs;
+use crate::api::{Answer, Depth, Experiment, Findings, Hypergraph, NewObservations, SessionDetail, State, Status};
 use crate::cli::client::Client;
 use crate::cli::exit::Failure;
-use crate::cli::output::{self, Hypergraph};
-use crate::cli::state::State;
-use crate::session::{Answer, Depth, Status};
+use crate::cli::output;
+use crate::formats::export::formula;
 
 pub const FIRST_DEPTH: usize = 3;
 /// Each depth is proved before the next is begun, at a cost that rises steeply with the number of edges.
 const LATER_DEPTHS: [usize; 6] = [4, 5, 6, 8, 11, 16];
+/// How often a first edge is tested again before its checks are left to the planner.
+const MOST_REPEATS: usize = 30;
 
 pub struct Search<'a> {
     pub client: &'a Client,
@@ -34,14 +36,23 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub async fn run(&self, mut state: State) -> Result<State> {
-        let (bar, mut last_rest) = (output::progress_bar(None)?, None);
+        let (bar, mut last_rest, mut repeats) = (output::progress_bar(None)?, None, 0..MOST_REPEATS);
         loop {
             output::advance(&bar, &state);
             state = call(self.client, |client| client.settled(state)).await?;
+            if self.first && state.progress.edges > 0 {
+                let edges = self.proved(&state).await?.edges;
+                if edges.iter().any(|edge| edge.checked) {
+                    return Ok(state);
+                }
+                if let Some(edge) = edges.first().filter(|_| self.owns_session && repeats.next().is_some()) {
+                    state = self.repeat_proof(&state, edge.items.to_vec()).await?;
+                    continue;
+                }
+            }
             let next = match state.status {
-                _ if self.first && state.progress.edges > 0 => None,
                 Status::Running => self.answer_round(&state, &bar).await?,
-                Status::Complete => self.go_further(state.path(), &mut last_rest).await?,
+                Status::Complete => self.go_further(&state, &mut last_rest).await?,
                 _ => None,
             };
             match next {
@@ -53,7 +64,7 @@ impl Search<'_> {
 
     /// Each answer is recorded as soon as its test ends.
     async fn answer_round(&self, state: &State, bar: &ProgressBar) -> Result<Option<State>> {
-        let pools = state.queries.iter().map(|query| (query.id, query.items.clone()));
+        let pools = state.open_queries().iter().map(|query| (query.id, query.items.to_vec()));
         let (mut answers, mut next) = (std::pin::pin!(self.test_all(pools)), None);
         while let Some(answer) = answers.try_next().await? {
             let path = state.path();
@@ -65,27 +76,43 @@ impl Search<'_> {
     /// The state after reopening a complete session, if a failure is unexplained.
     ///
     /// A proof up to some depth needs no large pool, so the rest of the list is tried here, as its user would.
-    async fn go_further(&self, path: String, last_rest: &mut Option<Vec<String>>) -> Result<Option<State>> {
-        let read = path.clone();
-        let (found, limits) = call(self.client, move |client| {
-            let limits = Limits::deserialize(&client.get::<Value>(&read, &[])?["settings"])?;
-            Ok((Hypergraph::deserialize(result(client, &read)?)?, limits))
-        })
-        .await?;
-        let names = self.needs.names();
+    async fn go_further(&self, state: &State, last_rest: &mut Option<Vec<String>>) -> Result<Option<State>> {
+        let (found, names, path) = (self.proved(state).await?, self.needs.names(), state.path());
+        let detail: SessionDetail<'_> = call(self.client, move |client| client.get(&path, &[])).await?;
+        let settings = detail.settings.changeable;
+        let cap = settings.max_pool_size.map_or(names.len(), |cap| cap.min(names.len()));
         if !found.unexplained.is_empty() {
-            let Some(depth) = limits.deeper(names.len()).filter(|_| self.deepens) else { return Ok(None) };
+            let depth = deeper(settings.max_edge_size, cap, names.len()).filter(|_| self.deepens);
+            let (Some(depth), path) = (depth, state.path()) else { return Ok(None) };
             let change = json!({"max_edge_size": depth, "reason": "a failure is unexplained"}).to_string();
-            return call(self.client, move |client| Ok(Option::deserialize(client.patch(&path, change.as_bytes())?)?))
-                .await;
+            return call(self.client, move |client| client.patch(&path, change.as_bytes())).await;
         }
-        let rest = without(names, found.edges.iter().map(|edge| &edge.items).chain(&limits.forbidden));
-        let is_new = rest.len() <= limits.cap(names.len()) && last_rest.replace(rest.clone()).as_ref() != Some(&rest);
+        let edges: Vec<_> = found.edges.iter().map(|edge| edge.items.to_vec()).collect();
+        let rest = without(names, edges.iter().chain(&settings.forbidden));
+        let is_new = rest.len() <= cap && last_rest.replace(rest.clone()).as_ref() != Some(&rest);
         if !self.owns_session || !is_new || self.command.test(&self.needs.complete(&rest)).await? != Answer::Yes {
             return Ok(None);
         }
-        let seen = json!({"observations": [{"items": rest, "answer": true}]});
-        call(self.client, move |client| client.post(&format!("{path}/observations"), &seen)).await
+        self.observe(state, vec![(rest, Answer::Yes)]).await.map(Some)
+    }
+
+    /// Tests `edge` again, whole and less each item. The planner would do so only after it has sought all the others.
+    async fn repeat_proof(&self, state: &State, edge: Vec<String>) -> Result<State> {
+        let parts = (0..edge.len()).map(|at| [&edge[..at], &edge[at + 1..]].concat());
+        let pools = parts.chain([edge.clone()]).map(|pool| (pool.clone(), pool));
+        self.observe(state, self.test_all(pools).try_collect().await?).await
+    }
+
+    async fn observe(&self, state: &State, results: Vec<(Vec<String>, Answer)>) -> Result<State> {
+        let experiment = |(items, answer)| Experiment { items, answer, id: Some(Uuid::new_v4().to_string()) };
+        let body = NewObservations { observations: results.into_iter().map(experiment).collect() };
+        let path = format!("{}/observations", state.path());
+        call(self.client, move |client| client.post(&path, &body)).await
+    }
+
+    async fn proved(&self, state: &State) -> Result<Findings> {
+        let path = state.path();
+        call(self.client, move |client| Ok(client.proved(&path)?.findings)).await
     }
 
     fn test_all<T>(&self, pools: impl Iterator<Item = (T, Vec<String>)>) -> impl Stream<Item = Result<(T, Answer)>> {
@@ -98,19 +125,20 @@ impl Search<'_> {
     pub fn report(&self, state: &State, json: bool) -> Result<()> {
         output::note(&output::progress(&state.progress));
         state.warnings.iter().for_each(|warning| output::note(&output::warning(warning)));
-        let mut reply = result(self.client, &state.path())?;
-        let found = Hypergraph::deserialize(&reply)?;
-        let mut are_causes = self.needs.are_causes(found.edges.iter().map(|edge| &edge.items[..])).into_iter();
-        if let Some(edges) = reply["edges"].as_array_mut() {
-            edges.retain(|_| are_causes.next() == Some(true));
-            edges.truncate(if self.first { 1 } else { usize::MAX });
+        let mut found = self.client.proved(&state.path())?.findings;
+        if self.first && found.edges.iter().any(|edge| edge.checked) {
+            found.edges = found.edges.into_iter().filter(|edge| edge.checked).take(1).collect();
         }
-        output::print(json, &reply, output::hypergraph)?;
+        let edges: Vec<_> = found.edges.iter().map(|edge| edge.items.to_vec()).collect();
+        let mut are_causes = self.needs.are_causes(edges.iter().map(Vec::as_slice)).into_iter();
+        found.edges.retain(|_| are_causes.next() == Some(true));
+        let dnf = formula(found.edges.iter().map(|edge| edge.items.iter()));
+        output::print(json, &serde_json::to_value(Hypergraph { findings: found.clone(), dnf })?, output::hypergraph)?;
         if found.edges.is_empty() && self.command.unmatched() > 0 {
             let runs = output::count(self.command.unmatched(), "run");
             output::note(&format!("{runs} would have counted, but the output did not match --yes-match"));
         }
-        if self.first && !found.edges.is_empty() {
+        if self.first && found.edges.iter().any(|edge| edge.checked) {
             return Ok(());
         }
         state.require_complete()?;
@@ -121,10 +149,6 @@ impl Search<'_> {
         }
         Ok(())
     }
-}
-
-fn result(client: &Client, path: &str) -> Result<Value> {
-    client.get(&format!("{path}/hypergraph"), &[("outlook", Some("false".into()))])
 }
 
 /// `names`, less an item of each of `sets`.
@@ -138,24 +162,10 @@ fn without<'a>(names: &[String], sets: impl Iterator<Item = &'a Vec<String>>) ->
     names.iter().filter(|name| !left_out.contains(name)).cloned().collect()
 }
 
-#[derive(Deserialize)]
-struct Limits {
-    max_edge_size: Depth,
-    max_pool_size: Option<usize>,
-    forbidden: Vec<Vec<String>>,
-}
-
-impl Limits {
-    fn cap(&self, items: usize) -> usize {
-        self.max_pool_size.map_or(items, |cap| cap.min(items))
-    }
-
-    fn deeper(&self, items: usize) -> Option<Depth> {
-        let cap = self.cap(items);
-        let depth = Some(self.max_edge_size.of(items)).filter(|&depth| depth < cap)?;
-        let next = LATER_DEPTHS.into_iter().find(|&next| next > depth);
-        next.map(|next| Depth::UpTo(next.min(cap))).or((cap == items).then_some(Depth::Any))
-    }
+fn deeper(depth: Depth, cap: usize, items: usize) -> Option<Depth> {
+    let depth = Some(depth.of(items)).filter(|&depth| depth < cap)?;
+    let next = LATER_DEPTHS.into_iter().find(|&next| next > depth);
+    next.map(|next| Depth::UpTo(next.min(cap))).or((cap == items).then_some(Depth::Any))
 }
 
 /// Makes a request on another thread, so that Ctrl-C is heard meanwhile.

@@ -88,11 +88,15 @@ impl<'a> Hypergraph<'a> {
 
 /// `(a & b) | (c)`. No edge is `false`, and the empty edge `true`.
 pub fn dnf(items: &[String], edges: &[Edge]) -> String {
-    let term = |edge: &Edge| match edge.items.iter().map(|item| literal(&items[item as usize])).collect::<Vec<_>>() {
-        literals if literals.is_empty() => "true".to_owned(),
-        literals => format!("({})", literals.join(" & ")),
-    };
-    if edges.is_empty() { "false".into() } else { edges.iter().map(term).collect::<Vec<_>>().join(" | ") }
+    formula(edges.iter().map(|edge| edge.items.iter().map(|item| items[item as usize].as_str())))
+}
+
+/// [`dnf`] of edges by name.
+pub fn formula<'a>(edges: impl Iterator<Item = impl Iterator<Item = &'a str>>) -> String {
+    let term =
+        |literals: Vec<_>| if literals.is_empty() { "true".into() } else { format!("({})", literals.join(" & ")) };
+    let terms: Vec<String> = edges.map(|edge| term(edge.map(literal).collect())).collect();
+    if terms.is_empty() { "false".into() } else { terms.join(" | ") }
 }
 
 /// A name that could be read as part of the formula goes in double quotes, its own ones doubled.

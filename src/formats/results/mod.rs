@@ -9,7 +9,7 @@ mod wells;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::readings::Grid;
@@ -35,7 +35,7 @@ pub struct Options<'a> {
 }
 
 /// A query's answer, and the cell that it came from.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ReadAnswer {
     pub query_id: QueryId,
     #[schema(required)]
@@ -54,7 +54,7 @@ pub struct ReadAnswer {
     is_unreadable: bool,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ReadControl {
     pub well: Well,
     /// False for a blank, and true for a positive control.
@@ -65,7 +65,7 @@ pub struct ReadControl {
 }
 
 /// A yes or no that the file would replace.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ChangedAnswer {
     pub query_id: QueryId,
     #[schema(required)]
@@ -75,7 +75,7 @@ pub struct ChangedAnswer {
 }
 
 /// What a file says about a round.
-#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct Results {
     /// As it was applied.
     #[schema(required)]

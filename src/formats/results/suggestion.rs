@@ -3,7 +3,7 @@
 //! Hits differ in strength, and may be none or nearly all of the wells. The negatives are alike, so the threshold is
 //! set just beyond them, and not in the middle.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cloud::{Cloud, median, sorted};
@@ -23,7 +23,7 @@ const LEAST_VARIATION: f64 = 0.05;
 /// The cut-off for a qPCR in which nothing amplified.
 const USUAL_CYCLES: f64 = 40.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Suggestion {
     pub value: f64,
     pub yes: Direction,

@@ -79,7 +79,7 @@ impl std::fmt::Display for Line {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Threshold {
     /// A yes lies beyond it.
     pub value: f64,

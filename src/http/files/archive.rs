@@ -4,13 +4,14 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use crate::formats::File;
 use crate::http::download::{download, stem};
 use crate::http::sessions::{Reply, View};
-use crate::http::{Json, Operator, Path, Problem, Query, Upload, Viewer, retry_of};
+use crate::http::{Json, Operator, Path, Problem, Query, Upload, Viewer, bulk, retry_of};
 use crate::service::{Record, Service};
 use crate::session;
 
@@ -25,7 +26,7 @@ struct SessionArchive {
     id: Uuid,
     /// Every entry with its time and author, in the form that the server stores.
     #[schema(value_type = Vec<Object>)]
-    log: Vec<Record>,
+    log: Vec<Record<Box<RawValue>>>,
 }
 
 /// Export a whole session
@@ -37,8 +38,7 @@ pub async fn export_session(
     Path(id): Path<Uuid>,
 ) -> Result<Response, Problem> {
     let name = stem(&service.read(&caller, id).await?, "session");
-    let archive =
-        SessionArchive { hyperprobe_session: VERSION, id, log: service.log(&caller, id, 0, usize::MAX).await? };
+    let archive = SessionArchive { hyperprobe_session: VERSION, id, log: service.export(&caller, id).await? };
     let bytes = service.compute(&caller, move |_| serde_json::to_vec(&archive)).await?.map_err(Problem::internal)?;
     Ok(download(File { media_type: "application/json", extension: "json", bytes }, &name))
 }
@@ -53,7 +53,8 @@ pub struct ImportOptions {
 
 /// Import a whole session
 ///
-/// It gets a new id, and carries on where it was. The body may be eight times the usual limit.
+/// It gets a new id, and carries on where it was. A conclusion must follow from the answers, and the log gains an
+/// entry that says who imported it. The body may be eight times the usual limit.
 #[utoipa::path(post, path = "/sessions/import", tag = "files", params(ImportOptions), request_body = SessionArchive,
     responses((status = 201, description = "The new session's state", body = session::State)))]
 pub async fn import_session(
@@ -65,7 +66,7 @@ pub async fn import_session(
 ) -> Result<Response, Problem> {
     let read = move |_: &_| Ok::<_, Problem>((retry_of(&headers, &file)?, parse(&file)?));
     let (retry, archive) = service.compute(&caller, read).await??;
-    let session = service.import(&caller, options.team, retry, archive.log).await?;
+    let session = service.import(&caller, options.team, retry, archive.id, archive.log).await?;
     Ok(Reply::created(&session, View::default()))
 }
 
@@ -76,9 +77,18 @@ fn parse(file: &[u8]) -> Result<SessionArchive, Problem> {
         hyperprobe_session: u32,
     }
     match Json::<Version>::parse(file)?.0.hyperprobe_session {
-        1..=VERSION => Ok(Json::parse(file)?.0),
+        1..=VERSION => check_bulk(Json::parse(file)?.0),
         other => {
             Err(Problem::invalid(format!("hyperprobe_session: this release reads formats 1 to {VERSION}, not {other}")))
         }
     }
+}
+
+/// An entry may be as bulky as a request. The session bounds the observations, of which a merge may have more.
+fn check_bulk(archive: SessionArchive) -> Result<SessionArchive, Problem> {
+    let mut entries = archive.log.iter().map(|record| record.entry.get());
+    entries.try_for_each(
+        |entry| if entry.starts_with(r#"{"observed""#) { Ok(()) } else { bulk::check(entry.as_bytes()) },
+    )?;
+    Ok(archive)
 }

@@ -1,56 +1,15 @@
 //! Handing out queries, and taking their answers.
 
 use axum::extract::State;
-use serde::Deserialize;
-use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::reply::carry_out;
 use super::{Reply, View};
+use crate::api::{Answers, Correction, NewObservations};
 use crate::evidence::QueryId;
 use crate::http::{Json, Operator, Path, Problem, Query, Station};
 use crate::service::Service;
-use crate::session::{self, Answer, Claim, Command, Experiment, Reading, Shown};
-
-/// One answer, a list of them, or nothing.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"query_id": 1, "answer": true})))]
-pub struct Answers {
-    query_id: Option<QueryId>,
-    answer: Option<Answer>,
-    /// The number that was measured, which is kept with the answer.
-    reading: Option<f64>,
-    answers: Option<Vec<QueryAnswer>>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct QueryAnswer {
-    query_id: QueryId,
-    answer: Answer,
-    /// The number that was measured, which is kept with the answer.
-    reading: Option<f64>,
-}
-
-impl Answers {
-    fn readings(self) -> Result<Vec<Reading>, Problem> {
-        let answers = match (self.query_id, self.answer, self.answers) {
-            (None, None, _) if self.reading.is_some() => {
-                return Err(Problem::invalid("reading: goes beside an answer"));
-            }
-            (None, None, answers) => answers.unwrap_or_default(),
-            (Some(query_id), Some(answer), None) => vec![QueryAnswer { query_id, answer, reading: self.reading }],
-            (.., Some(_)) => return Err(Problem::invalid("answers: send either this list, or query_id and answer")),
-            (Some(_), None, _) => return Err(Problem::invalid("answer: missing beside query_id")),
-            (None, Some(_), _) => return Err(Problem::invalid("query_id: missing beside answer")),
-        };
-        Ok(answers
-            .into_iter()
-            .map(|QueryAnswer { query_id, answer, reading }| Reading { reading, ..Reading::new(query_id, answer) })
-            .collect())
-    }
-}
+use crate::session::{self, Claim, Command, Shown};
 
 /// Answer queries
 ///
@@ -67,7 +26,7 @@ pub async fn answer_queries(
     Query(view): Query<View>,
     Json(answers): Json<Answers>,
 ) -> Result<Reply, Problem> {
-    carry_out(&service, &caller, id, Command::Answer(answers.readings()?), view.shown()).await
+    carry_out(&service, &caller, id, Command::Answer(answers.readings().map_err(Problem::invalid)?), view.shown()).await
 }
 
 /// Claim queries for a station
@@ -88,15 +47,6 @@ pub async fn claim_queries(
     carry_out(&service, &caller, id, Command::Claim(claim), Shown::Station(&station)).await
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Correction {
-    answer: Answer,
-    /// Why, for the log.
-    #[schema(max_length = 2000)]
-    reason: Option<String>,
-}
-
 /// Correct an answer
 ///
 /// The old one stays in the log, and a complete session reopens if it must.
@@ -112,12 +62,6 @@ pub async fn correct_answer(
     Json(Correction { answer, reason }): Json<Correction>,
 ) -> Result<Reply, Problem> {
     carry_out(&service, &caller, id, Command::Correct { query, answer, reason }, view.shown()).await
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewObservations {
-    observations: Vec<Experiment>,
 }
 
 /// Add observations

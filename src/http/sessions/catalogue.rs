@@ -1,20 +1,21 @@
 //! Creating, finding, merging and deleting sessions.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use super::history::page_size;
 use super::{Reply, View};
+use crate::api::{AllSettings, SessionDetail, SessionPage};
 use crate::http::{Json, Operator, Path, Problem, Query, Retriable, Viewer, etag};
-use crate::service::{Filter, Listing, Service};
-use crate::session::{self, NewSession, Settings, Status};
+use crate::service::{Filter, Service};
+use crate::session::{self, NewSession, Status};
 
 const MAX_MERGED: usize = 16;
 const SESSIONS_PER_PAGE: usize = 100;
@@ -56,14 +57,6 @@ pub struct Selection {
     limit: Option<usize>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct SessionPage {
-    sessions: Vec<Listing>,
-    /// Null on the last page.
-    #[schema(required)]
-    next: Option<String>,
-}
-
 /// List sessions
 ///
 /// Summaries, newest first.
@@ -77,26 +70,6 @@ pub async fn list_sessions(
     let limit = page_size(limit.or(Some(SESSIONS_PER_PAGE)))?;
     let page = service.list(&caller, Filter { search, status, team, after, limit }).await?;
     Ok(Json(SessionPage { sessions: page.sessions, next: page.next }))
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct SessionDetail<'a> {
-    #[serde(flatten)]
-    state: session::State,
-    team: &'a str,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-    /// The number of entries in its log.
-    version: u64,
-    settings: AllSettings<'a>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct AllSettings<'a> {
-    items: &'a [String],
-    seed: u64,
-    #[serde(flatten)]
-    changeable: &'a Settings,
 }
 
 /// Read a session
@@ -126,10 +99,14 @@ pub async fn get_session(
     }
     let detail = |state| SessionDetail {
         state,
-        team: &session.team,
+        team: session.team.clone(),
         created_at: session.created_at,
         version: session.version(),
-        settings: AllSettings { items: session.items().names(), seed: session.seed(), changeable: session.settings() },
+        settings: AllSettings {
+            items: session.items().names().into(),
+            seed: session.seed(),
+            changeable: Cow::Borrowed(session.settings()),
+        },
     };
     Ok(Reply::wrapped(&session, view.shown(), detail).tagged(tag).into_response())
 }

@@ -2,19 +2,20 @@
 
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, OneOfBuilder};
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use uuid::Uuid;
 
+use crate::api::Hypergraph;
 use crate::formats::export::drawing::{Drawing, Frame, View};
 use crate::formats::export::{self, Format};
 use crate::http::download::{download, stem};
 use crate::http::{Json, Path, Problem, Query, Viewer};
 use crate::lattice::search::Cancel;
 use crate::service::{Service, Snapshot};
-use crate::session::{Findings, Status};
+use crate::session::Status;
 
 /// The name of a schema: client generators cannot name an inline one.
 const HIF: &str = "Hif";
@@ -74,14 +75,6 @@ impl Framing {
             height: side("height", self.height, height)?,
         })
     }
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Hypergraph {
-    #[serde(flatten)]
-    findings: Findings,
-    /// The edges as a formula, such as `(HCl & bleach) | (sodium & water)`.
-    dnf: String,
 }
 
 /// The result, or with `format=hif`, a document in the Hypergraph Interchange Format.

@@ -10,6 +10,7 @@ use crate::session::{Purpose, Situation, StrategyName};
 use crate::strategy::guided::Guided;
 use crate::strategy::levelwise::Levelwise;
 use crate::strategy::paper::Paper;
+use crate::strategy::sieve::Sieve;
 use crate::strategy::{Halt, Outlook, Proposal, Request, Strategy};
 use scope::{Scope, View};
 
@@ -164,10 +165,12 @@ impl Search {
 
 /// The paper's algorithms know no bans and no second looks, so `guided` stands in where they are not fit.
 fn strategy(situation: &Situation<'_>, is_paper_fit: bool) -> Box<dyn Strategy> {
-    match situation.settings.paper(situation.items.len()) {
-        Ok(Some(choice)) if is_paper_fit => Box::new(Paper::new(choice, situation.seed)),
-        _ if situation.settings.strategy == StrategyName::Levelwise => Box::new(Levelwise::new()),
-        // One that takes over mid-session must not draw the same numbers as the last.
-        _ => Box::new(Guided::new(situation.seed.wrapping_add(situation.queries.len() as u64))),
+    // One that takes over mid-session must not draw the same numbers as the last.
+    let seed = situation.seed.wrapping_add(situation.queries.len() as u64);
+    match (situation.settings.paper(situation.items.len()), situation.settings.strategy) {
+        (Ok(Some(choice)), _) if is_paper_fit => Box::new(Paper::new(choice, situation.seed)),
+        (_, StrategyName::Levelwise) => Box::new(Levelwise::new()),
+        (_, StrategyName::Sieve) => Box::new(Sieve::new(seed)),
+        _ => Box::new(Guided::new(seed)),
     }
 }

@@ -9,12 +9,11 @@ use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 
 use jiff::Timestamp;
-use serde::Serialize;
 use sha2::{Digest, Sha256};
-use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Binary;
+use crate::api::{StateAfterUpload, UploadReport};
 use crate::formats::readings;
 use crate::formats::results::Results;
 use crate::formats::results::checks::{self, Check};
@@ -24,15 +23,6 @@ use crate::http::{Path, Problem, Query, Station, Upload};
 use crate::service::{Role, Service, Snapshot};
 use crate::session::{self, Command, Reading, Shown};
 use options::ResultOptions;
-use report::UploadReport;
-
-/// The session's state, and what the file was taken to say.
-#[derive(Serialize, ToSchema)]
-pub struct StateAfterUpload {
-    #[serde(flatten)]
-    state: session::State,
-    upload: UploadReport,
-}
 
 /// Upload a round's results
 ///

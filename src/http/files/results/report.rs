@@ -4,44 +4,14 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use super::options::ResultOptions;
-use crate::formats::results::Results;
+use crate::api::{UploadReport, Verdict};
 use crate::formats::results::checks::Check;
 use crate::http::Problem;
 
-#[derive(Serialize, ToSchema)]
-pub struct UploadReport {
-    pub round: u32,
-    /// The label of the grid that was read.
-    pub grid: String,
-    /// False for a dry run.
-    pub recorded: bool,
-    /// The failed controls for which the results are held back.
-    #[schema(required)]
-    pub held_back: Option<String>,
-    pub checks: Vec<Verdict>,
-    /// What was left out, assumed or changed.
-    pub notes: Vec<String>,
-    #[serde(flatten)]
-    pub results: Results,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = CheckVerdict)]
-pub struct Verdict {
-    check: Check,
-    passed: bool,
-    /// It failed, and `override` or `force` names it.
-    overridden: bool,
-    /// What it found wrong.
-    #[schema(required)]
-    detail: Option<String>,
-}
-
 impl UploadReport {
-    pub fn add_check(&mut self, check: Check, fault: Option<String>, options: &ResultOptions) {
+    pub(super) fn add_check(&mut self, check: Check, fault: Option<String>, options: &ResultOptions) {
         let overridden = fault.is_some() && options.overrides(check);
         if check == Check::Controls && !overridden {
             self.held_back.clone_from(&fault);
@@ -49,7 +19,7 @@ impl UploadReport {
         self.checks.push(Verdict { check, passed: fault.is_none(), overridden, detail: fault });
     }
 
-    pub fn overridden(&self) -> impl Iterator<Item = Check> {
+    pub(super) fn overridden(&self) -> impl Iterator<Item = Check> {
         self.checks.iter().filter(|verdict| verdict.overridden).map(|verdict| verdict.check)
     }
 
@@ -58,7 +28,7 @@ impl UploadReport {
     }
 
     /// Why nothing may be logged. A failed control alone is not such a reason: its plate's values are kept.
-    pub fn objection(&self, options: &ResultOptions) -> Option<Problem> {
+    pub(super) fn objection(&self, options: &ResultOptions) -> Option<Problem> {
         if self.failed().any(|verdict| verdict.check != Check::Controls) {
             let faults = self.failed().filter_map(|verdict| verdict.detail.as_deref()).join("; ");
             let checks = self.failed().map(|verdict| verdict.check).join(",");
@@ -71,7 +41,7 @@ impl UploadReport {
     }
 
     /// The problem with this report beside it, so that a client can show what the file says.
-    pub fn refuse(self, problem: Problem) -> Response {
+    pub(super) fn refuse(self, problem: Problem) -> Response {
         #[derive(Serialize)]
         struct Refused {
             #[serde(flatten)]
