@@ -48,7 +48,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await card(page, "Suspects").waitFor();
       await audit("overview");
       await page.getByLabel("Matrix").check();
-      await card(page, "Confirmed").getByRole("button").click();
+      await card(page, "Found").getByRole("button").click();
       await sees(page, "It reacts on its own");
       await audit("matrix and proof");
       for (const [tab, sign] of [
@@ -72,7 +72,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await audit("halt");
       await button(page, "Dismiss").click();
       await openTab(page, "Overview");
-      await sees(page, "No other combination");
+      await sees(page, "There are no other");
       await audit("result");
 
       await open(`${await create(server, { items: 200, max_pool_size: 12, plate: { wells: 384 } })}/bench`);

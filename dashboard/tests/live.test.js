@@ -8,7 +8,7 @@ import { scenario } from "./support/scenario.js";
 scenario("another client's answers arrive without a reload", { provokes: /404/ }, async ({ page, server, enter }) => {
   const path = await create(server);
   await enter(path);
-  await sees(page, "Nothing is confirmed yet");
+  await sees(page, "Nothing is found yet");
   page.on("load", () => assert.fail("the page was loaded again"));
   await play(server, path, { isEnough: ({ answered }) => answered === 1 });
   await seesFigure(page, "Experiments", 1);

@@ -97,7 +97,14 @@ scenario("earlier experiments are shown before they are added", {}, async ({ pag
   assert.equal((await server.call(path)).progress.answered, 0);
   await button(page, "Add them").click();
   await sees(page, "Added 2 experiments from file.csv.");
-  assert.equal((await server.call(path)).progress.answered, 2);
+  await upload(page, "Choose a table", "items,answer\nbleach + HCl,yes\nurea,no\n");
+  await button(page, "Add them").click();
+  await sees(page, "Added 1 experiment from file.csv. The session already had 1.");
+  await upload(page, "Choose a table", "items,answer\nbleach + HCl,yes\n");
+  await page.getByLabel("These are new runs").check();
+  await button(page, "Add them").click();
+  await sees(page, /^Added 1 experiment from file.csv.$/);
+  assert.equal((await server.call(path)).progress.answered, 4);
 });
 
 scenario(

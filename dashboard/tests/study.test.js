@@ -38,7 +38,7 @@ scenario("a whole study by clicking", { direct: true }, async ({ page, enter }) 
   assert.deepEqual(await confirmed(page, 2), spelt(REACTIONS));
   await seesFigure(page, "Experiments", spent);
   await sees(page, "1 failed");
-  await sees(page, "No other combination of up to 2 reagents reacts.");
+  await sees(page, "There are no other combinations of up to 2 reagents, at 99% confidence.");
   await page.getByRole("img", { name: `2 combinations after ${spent - 1} experiments` }).waitFor();
   assert.match((await download(page, "Table (CSV)")).text, /bleach.*HCl/);
   assert.equal(JSON.parse((await download(page, "Whole session")).text).hyperprobe_session, 1);

@@ -10,7 +10,7 @@ const demo = await launch(["demo", "--pace", "600"]);
 try {
   await page.goto(demo.address);
   await page.getByRole("link", { name: /^Demo/ }).click();
-  await card(page, "Confirmed").getByRole("listitem").nth(9).waitFor({ timeout: 120_000 });
+  await card(page, "Found").getByRole("listitem").nth(9).waitFor({ timeout: 120_000 });
   await card(page, "Suspects").getByRole("listitem").nth(2).waitFor();
   const { y, height } = await card(page, "Suspects").boundingBox();
   const path = fileURLToPath(new URL("../../docs/dashboard.png", import.meta.url));

@@ -84,8 +84,10 @@ export function send(method, path, body, { headers, signal } = {}) {
   }).then(json);
 }
 
+export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /** A second request with the same key and body does not start a second session. */
-export const newKey = () => ({ "idempotency-key": crypto.getRandomValues(new Uint32Array(4)).join("-") });
+export const newKey = () => ({ "idempotency-key": randomId() });
 
 /** Saves a file. A plain link could not carry the token. */
 export async function download(/** @type {string} */ path) {

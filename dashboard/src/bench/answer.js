@@ -20,7 +20,7 @@ const ITEMS_SHOWN = 200;
 /** @type {Partial<Record<Schemas["Purpose"], string>>} */
 const PURPOSES = {
   control: "This one is a spot check on the assay. Report what you see.",
-  retest: "This one repeats an earlier experiment.",
+  retest: "This one takes a second look at an earlier result. Report what you see.",
 };
 
 /**

@@ -96,7 +96,7 @@ function Idle() {
   };
   return html`
     <${Empty} title=${titles[status]}>
-      <p>${count(progress.edges, "reacting combination")} confirmed in ${count(progress.answered, "experiment")}.</p>
+      <p>${count(progress.edges, "reacting combination")} found in ${count(progress.answered, "experiment")}.</p>
       <a class="button primary" href=${link("overview")}>See the result</a>
     <//>
   `;

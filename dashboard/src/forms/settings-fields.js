@@ -17,7 +17,7 @@ const UNITS = [
   ["rounds", "Rounds or plates"],
 ];
 const WHOLE = { type: "number", min: 1 };
-const RATE = { type: "number", min: 0, max: 49.9, step: "any", placeholder: "Not known" };
+const RATE = { type: "number", min: 0, max: 99.9, step: "any", placeholder: "Not known" };
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {{ draft: Draft, onEdit: (change: Partial<Draft>) => void }} Props */
@@ -113,6 +113,10 @@ function Assay(props) {
   });
   return html`
     <${Card} title="Assay errors">
+      <p class="muted">
+        The session learns how often your assay errs, and checks its result. Rates that you know give it a start. Two
+        zeros, with no spot checks, suit only software and simulations.
+      </p>
       <div class="fields">
         ${field("falseYes", "error_rates.false_positive", { ...rate, hint: `How often an inert mixture reads yes.${odds(Number(draft.falseYes))}` })}
         ${field("falseNo", "error_rates.false_negative", { ...rate, hint: `How often a reacting mixture reads no.${odds(Number(draft.falseNo))}` })}

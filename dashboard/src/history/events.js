@@ -1,6 +1,6 @@
 // The log's entries as sentences.
 
-import { count, some, wordFor } from "../ui/format.js";
+import { count, digits, some, wordFor } from "../ui/format.js";
 import { reword } from "../ui/wording.js";
 import { describeChanges } from "./changes.js";
 
@@ -27,10 +27,11 @@ const because = (reason) => (reason ? `: ${reason}` : "");
 
 /**
  * @param {Schemas["LogEvent"]} event
+ * @param {string[]} names of the reagents
  * @param {Schemas["Replaced"]} [replaced]
  * @returns {string}
  */
-export function describeEvent(event, replaced) {
+export function describeEvent(event, names, replaced) {
   switch (event.type) {
     case "created":
       return "Started the session";
@@ -58,10 +59,18 @@ export function describeEvent(event, replaced) {
       return `Set #${event.query} aside, because #${event.by} overturned it`;
     case "masked":
       return `Found that ${event.masker.item} hides a reaction`;
+    case "weighed": {
+      const { false_positive: yes, false_negative: no } = event.error_rates;
+      return `Weighed the answers at ${digits(100 * yes)}% false yes and ${digits(100 * no)}% false no${event.strict ? ", for the proof" : ""}`;
+    }
+    case "limited": {
+      const { size, cause, query } = event.limit;
+      return `Limited mixtures to ${count(size, "reagent")}, since larger ones such as #${query} ${cause === "dilution" ? "are too dilute" : "fail"}`;
+    }
     case "warned":
-      return `Warned${because(reword(event.warning.message))}`;
+      return `Warned${because(reword(event.warning.message, names))}`;
     case "blocked":
-      return `Blocked${because(reword(event.detail))}`;
+      return `Blocked${because(reword(event.detail, names))}`;
     case "completed":
       return `Completed the search, with ${count(event.edges, "combination")}`;
     case "cancelled":

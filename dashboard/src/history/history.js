@@ -19,7 +19,7 @@ const VIEWS = [
   ["log", "Log"],
 ];
 /** @type {Partial<Record<Schemas["Purpose"], string>>} */
-const PURPOSES = { control: "spot check", retest: "repeat" };
+const PURPOSES = { control: "spot check", retest: "second look" };
 
 export function History() {
   const { get, go } = useChoices();
@@ -64,6 +64,7 @@ function QueryRow({ entry: query }) {
   const notes = [
     PURPOSES[query.purpose],
     query.raw && `read ${query.raw}`,
+    query.planned_by && `planned by ${query.planned_by}`,
     query.corrected && "corrected",
     query.overturned_by && `overturned by #${query.overturned_by}`,
   ];
@@ -95,7 +96,7 @@ const LogRow = ({ entry: { at, by, event, replaced } }) => html`
   <tr>
     <td class="muted">${moment(at)}</td>
     <td>${by?.name ?? html`<span class="muted">Planner</span>`}</td>
-    <td class="wide">${describeEvent(event, replaced)}</td>
+    <td class="wide">${describeEvent(event, useSession().session.settings.items, replaced)}</td>
   </tr>
 `;
 

@@ -11,7 +11,7 @@ const SIZES_SHOWN = 6;
 const ASSUMPTIONS = {
   monotone: "adding a reagent does not stop a reaction",
   no_errors: "every answer is right",
-  error_rates: "the assay errs no more often than declared",
+  error_rates: "errors are independent, and no more frequent than they are weighed at",
   max_edges: "there are no more combinations than promised",
 };
 

@@ -84,9 +84,7 @@ export function Explorer({ result, frame, onDrawn }) {
 function Blank({ status, edges }) {
   if (edges > 0) return html`<${Empty} title="The blank reacts">So every mixture does. Check the assay.<//>`;
   if (status === "complete") return html`<${Empty} title="No combination to draw" />`;
-  return html`<${Empty} title="Nothing is confirmed yet"
-    >Reacting combinations appear here as the answers prove them.<//
-  >`;
+  return html`<${Empty} title="Nothing is found yet">Reacting combinations appear here as the answers show them.<//>`;
 }
 
 /**

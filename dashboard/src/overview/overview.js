@@ -59,7 +59,7 @@ export function Overview() {
     <div class="cards">
       <${Prediction} />
       <${Card} title="Export">
-        <p class="muted">The confirmed combinations, or the whole session with its log for another server.</p>
+        <p class="muted">The combinations, or the whole session with its log for another server.</p>
         <${Downloads} files=${exportsOf(frame)} />
         ${mayRepeat && html`<p><a href="#/new/${session.id}">Repeat this study</a> with the same reagents and settings.</p>`}
       <//>
@@ -73,8 +73,13 @@ function Figures({ result }) {
   const { edges, answered, failed, rounds, complete_up_to: depth } = progress;
   const next = result?.cleared?.find(({ size }) => size > (depth ?? 0));
   const spent = [rounds && count(rounds, settings.plate ? "plate" : "round"), failed && `${number(failed)} failed`];
+  const unchecked = result?.edges.filter(({ checked }) => !checked).length;
   const figures = [
-    ["Confirmed", number(edges), edges === 1 ? "reacting combination" : "reacting combinations"],
+    [
+      "Found",
+      number(edges),
+      `reacting combination${edges === 1 ? "" : "s"}${unchecked ? `, ${number(unchecked)} not checked yet` : ""}`,
+    ],
     ["Experiments", number(answered), spent.filter(Boolean).join(", ")],
     [
       "Complete up to",
@@ -102,7 +107,7 @@ function Figures({ result }) {
  */
 function describeRest(status, result) {
   if (status === "cancelled") return ["Nothing", "the search was stopped early"];
-  if (status === "complete") return ["Nothing", result?.unexplained.length ? "at this depth" : "under these settings"];
+  if (status === "complete") return ["Nothing", "under these settings"];
   const left = result?.remaining;
   if (!left) return ["–", "no estimate yet"];
   const finds = roughly(left.edges);

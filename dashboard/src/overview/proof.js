@@ -1,4 +1,4 @@
-// The list of confirmed combinations, and the experiments behind one of them.
+// The list of combinations, and the experiments behind one of them.
 
 import { Experiment } from "../session/experiment.js";
 import { Card } from "../ui/controls.js";
@@ -26,10 +26,11 @@ export function List({ edges, scope, focused, onSelect, onWiden }) {
   const [most, setMost] = useState(LISTED);
   const ref = useFocusOnMount();
   /** @param {Edge} edge */
-  const line = ({ items }) => html`
+  const line = ({ items, checked }) => html`
     <li key=${keyOf(items)}>
       <button ref=${keyOf(items) === focused ? ref : undefined} onClick=${() => onSelect(items)}>
-        <${Combination} items=${items} />
+        <span class="grow"><${Combination} items=${items} /></span>
+        ${!checked && html`<span class="badge failed">Not checked</span>`}
       </button>
     </li>
   `;
@@ -40,7 +41,7 @@ export function List({ edges, scope, focused, onSelect, onWiden }) {
     <button class="link" onClick=${() => setMost(4 * most)}>${number(edges.length - most)} more</button>
   </li>`;
   return html`
-    <${Card} title="Confirmed" tools=${tools}>
+    <${Card} title="Found" tools=${tools}>
       ${scope && html`<p class="scope" role="status">${scope}</p>`}
       <ul class="edges scroll">
         ${edges.slice(0, most).map(line)}${edges.length > most && more}
@@ -50,7 +51,7 @@ export function List({ edges, scope, focused, onSelect, onWiden }) {
 }
 
 /** @param {{ edge: Edge, onClose: () => void }} props */
-export function Proof({ edge: { items, evidence, probability }, onClose }) {
+export function Proof({ edge: { items, evidence, probability, checked }, onClose }) {
   const cite = (/** @type {number} */ id) => html`<${Experiment} key=${id} id=${id} marked=${items} />`;
   const back = html`<button class="link" ref=${useFocusOnMount()} onClick=${onClose}>Back to the list</button>`;
   return html`
@@ -58,6 +59,7 @@ export function Proof({ edge: { items, evidence, probability }, onClose }) {
       <div class="stack tight scroll" tabindex="0">
         <p class="proved"><${Combination} items=${items} /></p>
         ${probability !== undefined && html`<p>${percent(probability)} certain, given the assay's errors.</p>`}
+        ${!checked && html`<p>It still needs second looks, and may yet be taken off the list.</p>`}
         <h3>It reacts on its own</h3>
         ${cite(evidence.yes)} ${evidence.no.length > 0 && html`<h3>Without any one of its reagents, it does not</h3>`}
         ${evidence.no.map(cite)}

@@ -47,6 +47,7 @@ function Frame({ session, live, route: [wanted, detail] }) {
   const mayChange = useRole("operator");
   const tabs = Object.entries(TABS).filter(([name]) => mayChange || name !== "settings");
   const [current, Tab] = tabs.find(([name]) => name === wanted) ?? tabs[0];
+  const isChecking = session.phase === "checking" && ["running", "planning"].includes(session.status);
   const { pending } = session.progress;
   /** @param {string} name */
   const link = (name) => html`
@@ -60,8 +61,10 @@ function Frame({ session, live, route: [wanted, detail] }) {
         <div class="row">
           <h1>${titleOf(session)}</h1>
           <${Status} status=${session.status} />
+          ${isChecking && html`<span class="badge running">Checking</span>`}
         </div>
         <p class="muted">${describe(session.settings)}</p>
+        ${isChecking && html`<p class="muted">The search is done. The experiments now make sure that its result holds.</p>`}
       </div>
       <span class=${live ? "connection" : "connection lost"} role="status">${live ? "Live" : "Reconnecting…"}</span>
     </header>

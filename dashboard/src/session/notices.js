@@ -1,12 +1,12 @@
 // What needs a person's attention, each with its remedy.
 
 import { Confirm } from "../ui/dialog.js";
-import { capital, count } from "../ui/format.js";
+import { count } from "../ui/format.js";
 import { Combination } from "../ui/labels.js";
 import { html } from "../ui/preact.js";
 import { Notice } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
-import { reword } from "../ui/wording.js";
+import { sentence } from "../ui/wording.js";
 import { useSession } from "./current.js";
 import { Experiment } from "./experiment.js";
 
@@ -19,14 +19,18 @@ const SETS_SHOWN = 10;
  */
 const BLOCKS = {
   budget: ["The budget is spent", "Raise it to go on, or take the result as it stands."],
-  contradiction: [
-    "The session waits, because answers disagree",
-    "Amend the wrong one below, or repeat both and add them under Settings as earlier experiments. If the assay " +
-      "can err, declare its error rates. If reagents can hide a reaction, test each combination on its own.",
-  ],
+  contradiction: ["The session waits, because answers disagree"],
   not_monotone: ["Several reagents hide reactions", "So a no from a large mixture proves little."],
   failed_pools: ["Experiments keep failing", "Check the assay and try again, or amend them if you have a result."],
   strategy: ["The strategy cannot go on"],
+};
+
+/** @type {Partial<Record<Schemas["WarningCode"], string>>} */
+const WARNINGS = {
+  larger_edges: "Something reacts beyond this search",
+  masking: "A reagent hides a reaction",
+  pool_limit: "Mixtures are now kept smaller",
+  more_errors_than_declared: "The assay errs more than was declared",
 };
 
 export function Notices() {
@@ -34,7 +38,19 @@ export function Notices() {
   return html`
     ${blocked && html`<${Blocked} ...${blocked} />`}
     ${contradictions.length > 0 && html`<${Contradictions} clashes=${contradictions} />`}
-    ${warnings.map(({ message }) => html`<${Notice} tone="warning"><p>${capital(reword(message))}</p><//>`)}
+    ${warnings.map((warning) => html`<${Warning} ...${warning} />`)}
+  `;
+}
+
+/** @param {Schemas["Warning"]} props */
+function Warning({ code, message }) {
+  const { session, link } = useSession();
+  const isRemedied = useRole("operator") && ["larger_edges", "budget_too_small"].includes(code);
+  return html`
+    <${Notice} tone="warning" title=${WARNINGS[code]}>
+      <p>${sentence(message, session.settings.items)}</p>
+      ${isRemedied && html`<div><a class="button" href=${link("settings")}>Change the settings</a></div>`}
+    <//>
   `;
 }
 
@@ -94,7 +110,7 @@ function Blocked({ reason, detail, untestable }) {
       <//>
     `,
   };
-  const [title, advice = capital(reword(detail))] = BLOCKS[reason];
+  const [title, advice = sentence(detail, session.settings.items)] = BLOCKS[reason];
   return html`
     <${Notice} tone="warning" title=${title}>
       <p>${advice}</p>
@@ -110,7 +126,7 @@ function Contradictions({ clashes }) {
     <${Notice} tone="warning" title=${count(clashes.length, "contradiction")}>
       <p>
         A mixture reacted, and another that holds all of it did not. If one answer was entered wrongly, amend it.
-        ${status === "running" && " Otherwise carry on: the bench repeats both, then looks for a reagent that hides the reaction."}
+        ${status === "running" && " Otherwise carry on: the bench takes second looks, to find the cause."}
       </p>
       ${clashes
         .slice(0, CLASHES_SHOWN)

@@ -1,17 +1,17 @@
 // Changing course: settings, forbidden mixtures, earlier experiments, and the end of a session.
 
-import { request } from "../api/client.js";
+import { randomId, request } from "../api/client.js";
 import { Bans } from "../forms/bans.js";
 import { toDraft, toPatch } from "../forms/draft.js";
 import { Experiments, TableDrop, useExperiments } from "../forms/experiments.js";
 import { SettingsFields } from "../forms/settings-fields.js";
 import { useSession } from "../session/current.js";
-import { Card, Form } from "../ui/controls.js";
+import { Card, Check, Form } from "../ui/controls.js";
 import { Confirm } from "../ui/dialog.js";
-import { count } from "../ui/format.js";
+import { count, number } from "../ui/format.js";
 import { useAction } from "../ui/hooks.js";
 import { useKept } from "../ui/kept.js";
-import { html, useState } from "../ui/preact.js";
+import { html, useMemo, useState } from "../ui/preact.js";
 import { Failure, Notice } from "../ui/states.js";
 import { usePatch } from "./review.js";
 
@@ -78,17 +78,33 @@ function Observations() {
   const [receipt, setReceipt] = useState("");
   const { run, busy, error } = useAction();
   const { observations, source } = table;
+  const [areRepeats, setAreRepeats] = useState(false);
+  // Without an id, a result that the session has already is not counted again.
+  const batch = useMemo(randomId, [observations]);
   async function add() {
-    await change("POST", "/observations", { observations });
-    setReceipt(`Added ${count(observations?.length ?? 0, "experiment")} from ${source.file?.name}.`);
+    const sent = (observations ?? []).map((one, at) => (areRepeats ? { ...one, id: `${batch} ${at}` } : one));
+    /** @type {Schemas["State"]} */
+    const { progress } = await change("POST", "/observations", { observations: sent });
+    const added = Math.min(sent.length, progress.answered - session.progress.answered);
+    const known = added < sent.length ? ` The session already had ${number(sent.length - added)}.` : "";
+    setReceipt(`Added ${count(added, "experiment")} from ${source.file?.name}.${known}`);
+    setAreRepeats(false);
     table.clear();
   }
+  const actions = html`
+    <${Check}
+      label="These are new runs, even where the session has the same result"
+      checked=${areRepeats}
+      onValue=${setAreRepeats}
+    />
+    <small>Waiting experiments that they settle are withdrawn.</small>
+    <div><button class="primary" disabled=${busy} onClick=${() => run(add)}>Add them</button></div>
+  `;
   return html`
     <${Card} title="Earlier experiments">
       <${TableDrop} ...${table} /><${Experiments} ...${table} />
       <${Failure} error=${error} />
-      ${observations && html`<div><button class="primary" disabled=${busy} onClick=${() => run(add)}>Add them</button></div>`}
-      ${receipt && !source.file && html`<${Notice} tone="good"><p>${receipt}</p><//>`}
+      ${observations && actions} ${receipt && !source.file && html`<${Notice} tone="good"><p>${receipt}</p><//>`}
     <//>
   `;
 }

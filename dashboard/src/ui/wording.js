@@ -56,6 +56,8 @@ const PHRASES = [
   [/invalid (type|value): .*, expected (u\d+|usize)/, "must be a whole number, and not negative"],
   [/to change that, send a correction/, "amend it to change that"],
   [/\bgive (?=`)/g, "choose "],
+  [/\b1 (\w+)\(s\)/g, "1 $1"],
+  [/\(s\)/g, "s"],
   [/a duplicate of items\[\d+\]/, "listed twice"],
 ];
 
@@ -83,8 +85,19 @@ function cite(text) {
   return `“${Object.hasOwn(LABELS, name) && name !== "items" ? labelOf(name) : name}${value ? `: ${value}` : ""}”`;
 }
 
-/** Leaves alone what stands in double quotes, which is the user's own text. */
-export function reword(/** @type {string} */ text) {
+/**
+ * Leaves alone the user's own text: what stands in double quotes, and the reagents' names.
+ * @param {string} text
+ * @param {string[]} [names]
+ * @returns {string}
+ */
+export function reword(text, names = []) {
+  const own = names.find((name) => /quer|pool|edge|item|[._`]/.test(name) && text.includes(name));
+  if (own)
+    return text
+      .split(own)
+      .map((part) => reword(part, names))
+      .join(own);
   /** @param {string} part */
   function translate(part) {
     if (part.startsWith("`")) return cite(part.slice(1, -1));
@@ -92,6 +105,12 @@ export function reword(/** @type {string} */ text) {
   }
   const parts = apply(text, PHRASES).split(/("(?:[^"\\]|\\.)*"|`[^`]*`|\b[a-z]+(?:[._][a-z]+)+\b)/);
   return parts.map((part, at) => (at % 2 ? translate(part) : apply(part, WORDS))).join("");
+}
+
+/** The server's message as a sentence. A reagent's name keeps its case: Co is not co. */
+export function sentence(/** @type {string} */ text, /** @type {string[]} */ names) {
+  const words = reword(text, names).replace(/\.?$/, ".");
+  return names.some((name) => text.startsWith(`${name} `)) ? words : capital(words);
 }
 
 /** A refusal as a sentence, and the field that it is about. */

@@ -51,7 +51,7 @@ export const seesFigure = (page, label, value) =>
  * @type {(page: Page, count: number) => Promise<string[]>}
  */
 export async function confirmed(page, count) {
-  const lines = card(page, "Confirmed").getByRole("listitem");
+  const lines = card(page, "Found").getByRole("listitem");
   await lines.nth(count - 1).waitFor();
   await lines.nth(count).waitFor({ state: "detached" });
   return (await lines.allInnerTexts()).sort();

@@ -33,11 +33,11 @@ export async function create(server, settings) {
  * Answers as another client, until the session stops or `isEnough` says so.
  * @param {import("./server.js").Server} server
  * @param {string} path
- * @param {{ edges?: string[][], isEnough?: (progress: { answered: number, edges: number }) => boolean }} [options]
+ * @param {{ edges?: string[][], isEnough?: (progress: { answered: number, edges: number }, state: object) => boolean }} [options]
  */
 export async function play(server, path, { edges, isEnough } = {}) {
   let state = await server.call(path);
-  while (state.status === "planning" || (state.status === "running" && !isEnough?.(state.progress))) {
+  while (state.status === "planning" || (state.status === "running" && !isEnough?.(state.progress, state))) {
     const answers = state.queries.map(({ id, items }) => ({ query_id: id, answer: reacts(items, edges) }));
     state = await server.call(`${path}/answer`, answers.length ? { answers } : {});
   }
