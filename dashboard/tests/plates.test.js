@@ -1,7 +1,7 @@
 // Studies on plates, through files.
 
 import assert from "node:assert/strict";
-import { button, card, confirmed, download, field, openTab, sees, upload } from "./support/browser.js";
+import { button, card, confirmed, download, field, openTab, ready, sees, upload } from "./support/browser.js";
 import { answersOf, create, reacts, readerExport, spelt } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
@@ -11,6 +11,8 @@ const EDGES = [
   [4, 20],
   [9, 17],
 ].map((edge) => edge.map((number) => `compound ${number}`));
+/** The first edge is the strongest. */
+const signal = (pool) => [3.5, 2.5, 1.5][EDGES.findIndex((edge) => reacts(pool, [edge]))] ?? 0.1;
 const RESULTS = "Choose a results file";
 
 /** Rebuilds each well's mixture from an Echo pick list, as the robot would. */
@@ -47,12 +49,12 @@ scenario("a whole study by plate upload", { provokes: /422/ }, async ({ page, en
     await upload(
       page,
       RESULTS,
-      readerExport((well) => (reacts(mixtureIn(well), EDGES) ? 1.5 : 0.1) + round / 100),
+      readerExport((well) => signal(mixtureIn(well)) + round / 100),
     );
     // Later plates keep the first one's side.
     if (round === 1) await page.getByLabel("Above it").check();
     await page
-      .getByRole("gridcell", { name: reacts(mixtureIn("A1"), EDGES) ? /^A1: 1.5.*Yes/ : /^A1: 0.1.*No/ })
+      .getByRole("gridcell", { name: reacts(mixtureIn("A1"), EDGES) ? /^A1: \d.5.*Yes/ : /^A1: 0.1.*No/ })
       .waitFor();
     await sees(page, "1 control well passed");
     // A plate of all hits or none cannot suggest its own threshold.
@@ -61,7 +63,20 @@ scenario("a whole study by plate upload", { provokes: /422/ }, async ({ page, en
     await sees(page, `for round ${round} from file.csv`);
   }
   await openTab(page, "Overview");
-  assert.deepEqual(await confirmed(page, 3), spelt(EDGES));
+  await field(page, "Order").selectOption("highest");
+  const lines = (await confirmed(page, 3)).map((line) => line.split("\n"));
+  assert.deepEqual(
+    lines.map(([name]) => name),
+    spelt(EDGES),
+  );
+  assert.deepEqual(
+    lines.map(([, reading]) => reading[0]),
+    ["3", "2", "1"],
+  );
+  assert.match(
+    (await card(page, "Found").getByRole("listitem").allInnerTexts()).join(),
+    /^compound 1 .*compound 4 .*compound 9 \+ compound 17/s,
+  );
 });
 
 scenario(
@@ -98,6 +113,15 @@ scenario(
     assert.deepEqual(await answersOf(server, path, 5), [true, true, "failed", "failed", false]);
     await card(page, "Plate 2").waitFor();
     assert.equal(await page.getByText("elsewhere").count(), 0);
+
+    await page.getByRole("link", { name: "Plate 1" }).click();
+    await sees(page, "Recorded from a file, with yes above 0.5");
+    await button(page, "Undo upload").click();
+    await field(page, "Reason").fill("the wrong file");
+    await button(page, "Undo it").click();
+    await sees(page, "The last upload for round 1 is undone.");
+    await ready(page, "Well A1");
+    assert.deepEqual(await answersOf(server, path, 2), [null, null]);
   },
 );
 

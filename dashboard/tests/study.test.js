@@ -41,7 +41,7 @@ scenario("a whole study by clicking", { direct: true }, async ({ page, enter }) 
   await sees(page, "There are no other combinations of up to 2 reagents, at 99% confidence.");
   await page.getByRole("img", { name: `2 combinations after ${spent - 1} experiments` }).waitFor();
   assert.match((await download(page, "Table (CSV)")).text, /bleach.*HCl/);
-  assert.equal(JSON.parse((await download(page, "Whole session")).text).hyperprobe_session, 1);
+  assert.ok(JSON.parse((await download(page, "Whole session")).text).log.length > spent);
 
   await page.getByRole("link", { name: "Sessions" }).click();
   await page.getByRole("row", { name: new RegExp(`Shelf 4.*Complete ${spent} 2 Pairs`) }).waitFor();

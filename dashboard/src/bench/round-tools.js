@@ -3,15 +3,15 @@
 import { send } from "../api/client.js";
 import { useLive, useSession } from "../session/current.js";
 import { Downloads } from "../session/downloads.js";
-import { Card, FileDrop } from "../ui/controls.js";
-import { Confirm } from "../ui/dialog.js";
+import { Card, Field, FileDrop } from "../ui/controls.js";
+import { Confirm, Dialog, useDialog } from "../ui/dialog.js";
 import { count, number } from "../ui/format.js";
-import { html } from "../ui/preact.js";
+import { html, useState } from "../ui/preact.js";
 import { useRole } from "../ui/user.js";
 
 const ROUNDS_SHOWN = 24;
 const SHEETS = { "Bench sheet": "html", CSV: "csv", Excel: "xlsx" };
-const ROBOTS = { Echo: "echo", Tecan: "tecan", Opentrons: "opentrons" };
+const ON_PLATES = { "Sheet by well": "html&by=well", Echo: "echo", Tecan: "tecan", Opentrons: "opentrons" };
 
 /** @param {{ shown?: number }} props */
 export function Rounds({ shown }) {
@@ -33,13 +33,14 @@ export function Rounds({ shown }) {
 }
 
 /** @param {{ round: Round, onFile: (file: File) => void, onUndone: (receipt: string) => void }} props */
-export function RoundFiles({ round, onFile }) {
-  const formats = Object.entries({ ...SHEETS, ...(round.plate && ROBOTS) });
+export function RoundFiles({ round, onFile, onUndone }) {
+  const formats = Object.entries({ ...SHEETS, ...(round.plate && ON_PLATES) });
   const worklists = formats.map(([label, format]) => [label, `/rounds/${round.round}/worklist?format=${format}`]);
   const results = html`
     <${Card} title="Results">
       <p class="muted">A reader's export or a filled-in worklist, with a preview before anything is recorded.</p>
-      <${FileDrop} label="Choose a results file" onFile=${onFile} />
+      ${useRole("station") && html`<${FileDrop} label="Choose a results file" onFile=${onFile} />`}
+      ${round.uploads > 0 && html`<${Uploaded} round=${round} onUndone=${onUndone} />`}
     <//>
   `;
   return html`
@@ -48,8 +49,37 @@ export function RoundFiles({ round, onFile }) {
         <p class="muted">What to pipette, for a person or a robot.</p>
         <${Downloads} files=${worklists} />
       <//>
-      ${useRole("station") && results}
+      ${results}
     </div>
+  `;
+}
+
+/** @param {{ round: Round, onUndone: (receipt: string) => void }} props */
+function Uploaded(props) {
+  const { threshold } = props.round;
+  const ask = useDialog();
+  return html`
+    <p>${threshold ? `Recorded from a file, with ${threshold}.` : "Recorded from a file."}</p>
+    ${useRole("operator") && html`<div><button onClick=${() => ask(html`<${Undo} ...${props} />`)}>Undo upload</button></div>`}
+  `;
+}
+
+/** @param {Parameters<typeof Uploaded>[0]} props */
+function Undo({ round: { round }, onUndone }) {
+  const { change } = useSession();
+  const [reason, setReason] = useState("");
+  async function undo() {
+    await change("POST", `/rounds/${round}/results/undo`, { reason });
+    onUndone(`The last upload for round ${round} is undone.`);
+  }
+  return html`
+    <${Dialog} title="Undo the last upload for round ${round}?" verb="Undo it" danger action=${undo}>
+      <p>
+        Its experiments get back the answers that they had before, or wait again. Later rounds that have no answer yet
+        are withdrawn, even if their worklists are out. The file can then go to another round.
+      </p>
+      <${Field} name="reason" label="Reason" required value=${reason} onValue=${setReason} />
+    <//>
   `;
 }
 

@@ -14,6 +14,7 @@ export const BLANK_DRAFT = {
   blanks: "",
   positives: "",
   volume: "",
+  stock: "",
   falseYes: "",
   falseNo: "",
   confidence: "99",
@@ -23,7 +24,7 @@ export const BLANK_DRAFT = {
 /** @param {string} text */
 const optional = (text) => (text === "" ? null : Number(text));
 /** @param {string} text */
-const wellList = (text) => text.split(/[\s,;]+/).filter(Boolean);
+export const wellList = (text) => text.split(/[\s,;]+/).filter(Boolean);
 /** @param {number} value */
 const withoutRoundingError = (value) => Number(value.toPrecision(12));
 /** @param {string} percent */
@@ -43,7 +44,14 @@ export function toSettings(draft) {
     max_edge_size: draft.depth === "any" ? draft.depth : Number(draft.depth),
     max_pool_size: draft.uncapped ? null : optional(draft.cap),
     budget: draft.budget ? { [draft.budgetUnit]: Number(draft.budget) } : null,
-    plate: draft.wells ? { wells: Number(draft.wells), ...controls, volume_nl: optional(draft.volume) } : null,
+    plate: draft.wells
+      ? {
+          wells: Number(draft.wells),
+          ...controls,
+          volume_nl: optional(draft.volume),
+          source_volume_nl: optional(draft.stock),
+        }
+      : null,
     batch_size: draft.wells ? undefined : Number(draft.batch),
     error_rates: draft.falseYes || draft.falseNo ? rates : null,
     confidence: isExact(draft) ? undefined : toShare(draft.confidence),
@@ -68,6 +76,7 @@ export function toDraft({ budget, plate, error_rates: rates, ...settings }) {
     blanks: plate?.blanks?.join(", ") ?? "",
     positives: plate?.positives?.join(", ") ?? "",
     volume: String(plate?.volume_nl ?? ""),
+    stock: String(plate?.source_volume_nl ?? ""),
     falseYes: toPercent(rates?.false_positive),
     falseNo: toPercent(rates?.false_negative),
     confidence: toPercent(settings.confidence),

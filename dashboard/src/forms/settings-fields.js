@@ -68,6 +68,12 @@ function Bench(props) {
   const [field, { draft, onEdit }] = [fieldsOf(props), props];
   const plate = [
     field("volume", "plate.volume_nl", { type: "number", min: 0, step: "any", placeholder: "The robot's default" }),
+    field("stock", "plate.source_volume_nl", {
+      type: "number",
+      min: 0,
+      step: "any",
+      placeholder: "The robot's default",
+    }),
     field("blanks", "plate.blanks", { placeholder: "None", hint: "Such as H11, H12. They must read no." }),
     field("positives", "plate.positives", {
       placeholder: "None",

@@ -51,6 +51,8 @@ export function describeEvent(event, names, replaced) {
       const { round, threshold, held } = event.file;
       return `Uploaded a file for round ${round}${threshold ? ` (${threshold})` : ""}${held ? `, held back: ${held}` : ""}`;
     }
+    case "undone":
+      return `Undid the last upload for round ${event.round}${because(event.reason)}`;
     case "withdrawn":
       return `Withdrew ${experiments(event.queries)}${because(event.reason)}`;
     case "claimed":

@@ -63,7 +63,7 @@ function QueryRow({ entry: query }) {
   const marked = useChoices().all("reagent");
   const notes = [
     PURPOSES[query.purpose],
-    query.raw && `read ${query.raw}`,
+    (query.raw ?? query.reading ?? "") !== "" && `read ${query.raw ?? query.reading}`,
     query.planned_by && `planned by ${query.planned_by}`,
     query.corrected && "corrected",
     query.overturned_by && `overturned by #${query.overturned_by}`,

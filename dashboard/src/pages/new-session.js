@@ -60,7 +60,8 @@ function NewForm({ model }) {
   async function start() {
     const settings = toSettings(draft);
     // The form has no fields for the robot's set-up, which a repeat keeps.
-    const plate = settings.plate && { ...model?.session.settings.plate, sources: undefined, ...settings.plate };
+    const sources = items === model?.items ? model?.session.settings.plate?.sources : undefined;
+    const plate = settings.plate && { ...model?.session.settings.plate, sources, ...settings.plate };
     const body = { items, ...settings, plate, forbidden, observations, team: team.trim() || null };
     const { id } = await send("POST", "sessions?view=summary", body, { headers });
     forget(kept);

@@ -29,6 +29,7 @@ const BLOCKS = {
 const WARNINGS = {
   larger_edges: "Something reacts beyond this search",
   masking: "A reagent hides a reaction",
+  source_runs_dry: "A source well would run dry",
   pool_limit: "Mixtures are now kept smaller",
   more_errors_than_declared: "The assay errs more than was declared",
 };

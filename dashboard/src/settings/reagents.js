@@ -1,5 +1,6 @@
 // A session's reagents, and where the robot draws each from.
 
+import { wellList } from "../forms/draft.js";
 import { useLive, useSession } from "../session/current.js";
 import { Field, Search, Table } from "../ui/controls.js";
 import { Dialog, useDialog } from "../ui/dialog.js";
@@ -81,12 +82,16 @@ function Move({ name, ...source }) {
   const patch = usePatch();
   const [well, setWell] = useState(source.well ?? "");
   const [plate, setPlate] = useState(source.plate ?? "");
-  const save = () => patch({ plate: { sources: { [name]: { well: well.trim(), plate: plate.trim() || null } } } });
+  const known = useSession().session.settings.plate?.sources?.[name];
+  const [more, setMore] = useState(known?.more?.join(", ") ?? "");
+  const moved = { ...known, well: well.trim(), plate: plate.trim() || null, more: wellList(more) };
+  const save = () => patch({ plate: { sources: { [name]: moved } } });
   return html`
     <${Dialog} title="Source of ${name}" verb="Save source" action=${save}>
       <div class="fields">
         <${Field} name="plate.sources" label="Source well" required value=${well} onValue=${setWell} />
         <${Field} label="Source plate" placeholder="If there are several" value=${plate} onValue=${setPlate} />
+        <${Field} label="Further wells" hint="For when the first is used up." value=${more} onValue=${setMore} />
       </div>
       <p>A worklist that is already out still has the old source, so download it again.</p>
     <//>

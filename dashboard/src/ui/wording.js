@@ -24,6 +24,7 @@ export const LABELS = {
   "plate.positives": "Positive control wells",
   "plate.positive": "Positive control",
   "plate.volume_nl": "Volume of each reagent (nL)",
+  "plate.source_volume_nl": "What a source well can give (nL)",
   "plate.sources": "Source well",
   expected_edges: "Reacting combinations that you expect",
   forbid: "Forbidden mixtures",
