@@ -9,7 +9,6 @@ const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
 const demo = await launch(["demo", "--pace", "600"]);
 try {
   await page.goto(demo.address);
-  await page.getByRole("link", { name: /^Demo/ }).click();
   await card(page, "Found").getByRole("listitem").nth(9).waitFor({ timeout: 120_000 });
   await card(page, "Suspects").getByRole("listitem").nth(2).waitFor();
   const { y, height } = await card(page, "Suspects").boundingBox();

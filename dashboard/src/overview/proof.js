@@ -17,7 +17,7 @@ const ORDERS = [
 
 /** What the edge's own test read. An overflow lies above every number. */
 const strengthOf = (/** @type {Edge} */ { reading, raw }) =>
-  reading ?? (/^(ov|>)/i.test(raw ?? "") ? Number.MAX_VALUE : undefined);
+  reading ?? (/^(ov|#?sat|>)/i.test(raw ?? "") ? Number.MAX_VALUE : undefined);
 
 /**
  * Those without a reading come last.
