@@ -37,6 +37,16 @@ impl Evidence {
         }
     }
 
+    /// The listed edges that the search does not answer for.
+    pub fn edges_beyond(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| !self.rules.seeks(&edge.items))
+    }
+
+    /// Whether one of them has been checked. Wrong answers often make up such an edge for a while.
+    pub fn shows_larger_edges(&self) -> bool {
+        self.edges_beyond().any(|edge| self.assurance(edge).checked)
+    }
+
     /// The subsets of `edge` with one item less that are not proved inert.
     pub fn doubted_parts<'a>(&'a self, edge: &'a ItemSet) -> impl Iterator<Item = ItemSet> + 'a {
         let is_exposed = |part: &ItemSet| {
@@ -109,7 +119,7 @@ impl Evidence {
         let around = self.yes.pools.supersets(set);
         let own =
             around.iter().map(|member| self.yes.pools.get(member)).filter(|pool| *pool != set && is_its_own(pool));
-        if own.take(SUPPORT).count() < SUPPORT || self.edges.iter().any(|edge| !self.rules.seeks(&edge.items)) {
+        if own.take(SUPPORT).count() < SUPPORT || self.edges_beyond().next().is_some() {
             return inert;
         }
         let parts_of_edges = if set.len() < self.rules.depth { self.tallies.inert_below } else { 0 };

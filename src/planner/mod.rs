@@ -105,6 +105,7 @@ impl Planner {
     ) -> Result<bool, Halt> {
         let mut expected = Some(Expected::default());
         if !is_found && !situation.has_promised_edges && round.room() > 0 {
+            check::first_larger_edge(round);
             follow_up_strays(round);
             // Once edges fade, a cover is lost whenever a weaker one lowers the limit, so each is tried at once.
             if round.rules.reach < round.rules.items {

@@ -105,9 +105,9 @@ fn cover_in_small_pools(round: &mut Round<'_>, expected: &Expected, seed: u64) {
 }
 
 /// Clears each edge's subsets with one item less, so that no one wrong answer or masker can have made up the edge.
-pub fn clear_parts(round: &mut Round<'_>, expected: &Expected) {
+pub fn clear_parts(round: &mut Round<'_>, edges: &[ItemSet], expected: &Expected) {
     let (evidence, rules) = (round.evidence, round.rules);
-    let edges = if round.room() > 0 { expected.edges(round) } else { Vec::new() };
+    let edges = if round.room() > 0 { edges } else { return };
     let doubted = edges.iter().flat_map(|edge| evidence.doubted_parts(edge).map(move |part| (edge, part)));
     let (alone, parts): (Vec<_>, Vec<_>) =
         doubted.partition(|(edge, part)| !part.is_disjoint(&rules.maskers) || evidence.needs_own_test(edge, part));
@@ -161,7 +161,7 @@ fn quiet_cap(round: &Round<'_>) -> usize {
         yeses += f64::from(repeats.yes > repeats.no);
         sets += (answer.pool.len() as f64).powf(power);
     }
-    let has_larger = evidence.edges().iter().any(|edge| !rules.seeks(&edge.items));
+    let has_larger = evidence.edges_beyond().next().is_some();
     let quiet = if has_larger && yeses > 0.0 { (0.4 * sets / yeses).powf(power.recip()) as usize } else { usize::MAX };
     quiet.max(rules.depth.saturating_add(1)).min(round.cap).min(rules.reach)
 }

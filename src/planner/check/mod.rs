@@ -66,16 +66,17 @@ impl Check {
             return;
         }
         // One at a time, the repeats come last: by then it is better known how many it takes.
+        let edges = expected.edges(round);
         if round.is_plate() {
-            repeat_edges(round, expected, 0);
+            repeat_edges(round, &edges, 0);
         }
         if !round.rules.trusts_only_direct_tests() && !situation.has_promised_edges {
             self.control(round, situation, expected);
             self.cover.add(round, expected, situation.settings.confidence, situation.seed);
         }
-        cover::clear_parts(round, expected);
+        cover::clear_parts(round, &edges, expected);
         // On a plate, a spare test costs less than the round that a false no or a higher rate would.
-        repeat_edges(round, expected, usize::from(round.is_plate()));
+        repeat_edges(round, &edges, usize::from(round.is_plate()));
     }
 
     pub fn control(&mut self, round: &mut Round<'_>, situation: &Situation<'_>, expected: &Expected) {
@@ -85,10 +86,21 @@ impl Check {
     }
 }
 
-fn repeat_edges(round: &mut Round<'_>, expected: &Expected, spare: usize) {
+/// The search gives way to larger edges once one is shown, so the first is checked at once.
+pub fn first_larger_edge(round: &mut Round<'_>) {
+    let evidence = round.evidence;
+    if !round.rules.is_ideal() && !evidence.shows_larger_edges() {
+        let edges = evidence.edges_beyond().map(|edge| &edge.items).filter(|edge| round.allows(edge));
+        let edges: Vec<_> = edges.take(2).cloned().collect();
+        repeat_edges(round, &edges, 0);
+        cover::clear_parts(round, &edges, &Expected::default());
+    }
+}
+
+fn repeat_edges(round: &mut Round<'_>, edges: &[ItemSet], spare: usize) {
     let ahead = round.wells().filter(|well| well.len() <= round.rules.depth).count() / 2;
-    for edge in if round.room() > 0 && round.rules.noise.is_some() { expected.edges(round) } else { Vec::new() } {
-        let tests = round.evidence.tests_to_confirm(&edge, ahead);
-        round.repeat(&edge, if tests > 0 { tests + spare } else { 0 });
+    for edge in if round.rules.noise.is_some() { edges } else { &[] } {
+        let tests = if round.room() > 0 { round.evidence.tests_to_confirm(edge, ahead) } else { return };
+        round.repeat(edge, if tests > 0 { tests + spare } else { 0 });
     }
 }

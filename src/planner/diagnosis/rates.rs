@@ -110,7 +110,7 @@ fn unless_refuted(declared: ErrorRates, weighed: ErrorRates, evidence: &Evidence
 fn false_yeses(evidence: &Evidence) -> Count {
     let rules = evidence.rules();
     // Among larger edges a yes is not repeated, so the nos of its like must not count either.
-    let is_followed_up = evidence.edges().iter().all(|edge| rules.seeks(&edge.items));
+    let is_followed_up = evidence.edges_beyond().next().is_none();
     let mut count = Count::default();
     for (pool, repeats) in evidence.distinct().filter(|(_, repeats)| repeats.no >= repeats.yes) {
         let is_comparable = is_followed_up || repeats.count() > 1 || pool.len() <= rules.depth;

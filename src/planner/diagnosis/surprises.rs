@@ -20,6 +20,8 @@ const FIRST_MARGIN: f64 = 2.0;
 /// A surprise is dropped once chance is this likely, and a cause is named once it is that likely.
 const DISMISSED: f64 = 0.75;
 const NAMED: f64 = 0.98;
+/// With this chance of being no edge, a set is first tested on its own.
+const DOUBTED: f64 = 0.2;
 /// The size at which an edge fades is measured to within this factor.
 const PRECISION: f64 = 1.35;
 /// The nos that a cause must have given in pools made to show it.
@@ -154,12 +156,12 @@ impl<'a> Case<'a> {
         self.trials.iter().filter(|trial| !trial.yes).map(|trial| trial.pool).min().cloned()
     }
 
-    /// Whether the edge has reacted on its own since its first surprise, or often enough before.
+    /// Whether the edge has reacted on its own twice, once since its first surprise, or else more often.
     fn still_reacts(&self) -> bool {
         let first = self.trials.iter().filter(|trial| !trial.yes).map(|trial| trial.query).min();
         let repeats = self.evidence.repeats(self.edge);
-        repeats.yes > repeats.no + SHOWN
-            || self.trials.iter().any(|trial| trial.yes && trial.pool == self.edge && Some(trial.query) > first)
+        let is_later = |trial: &Answer<'_>| trial.yes && trial.pool == self.edge && Some(trial.query) > first;
+        repeats.yes > repeats.no + SHOWN || repeats.yes == repeats.no + SHOWN && self.trials.iter().any(is_later)
     }
 
     /// The nos that `item` still has to give beside the edge alone.
@@ -214,11 +216,11 @@ impl<'a> Case<'a> {
     fn wells(&self, round: &mut Round<'_>) -> Vec<ItemSet> {
         let doubt = |pool: &ItemSet| 0.5 - (self.causes.stops(pool) - 0.5).abs();
         let mut wells = self.questions(round);
-        let is_worn = |pool: &ItemSet| pool != self.edge && self.evidence.repeats(pool).count() >= MOST_REPEATS;
-        wells.retain(|pool| round.allows(pool) && doubt(pool) >= LEAST_DOUBT && !is_worn(pool));
+        wells.retain(|pool| doubt(pool) >= LEAST_DOUBT);
         wells.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
+        let is_worn = |pool: &ItemSet| pool != self.edge && self.evidence.repeats(pool).count() >= MOST_REPEATS;
         let mut wells = [self.demonstrations(round), wells].concat();
-        wells.retain(|pool| round.allows(pool));
+        wells.retain(|pool| round.allows(pool) && !is_worn(pool));
         wells
     }
 
@@ -248,7 +250,7 @@ impl<'a> Case<'a> {
         let leading = self.causes.likely_maskers().into_iter().take_while(|&(_, chance)| chance >= leads);
         let alone = |(item, _)| std::iter::repeat_n(self.edge.with(item), self.nos_to_name(item));
         let mut pools: Vec<ItemSet> = leading.flat_map(alone).collect();
-        if self.causes.inert > 0.5 || !self.still_reacts() && (round.is_plate() || self.causes.chance < 1.0 - NAMED) {
+        if self.causes.inert > DOUBTED || !self.still_reacts() && (round.is_plate() || self.causes.chance < 1.0 - NAMED) {
             pools.insert(0, self.edge.clone());
         }
         if round.rules.noise.is_none() && self.causes.chance > 0.5 {

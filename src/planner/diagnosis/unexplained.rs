@@ -83,7 +83,7 @@ fn leads<'a>(round: &Round<'a>) -> Vec<&'a ItemSet> {
         return Vec::new();
     }
     // One edge beyond the search accounts for the rest, and an ideal lab is never asked for more than the search.
-    let is_settled = rules.is_ideal() || evidence.edges().iter().any(|edge| !rules.seeks(&edge.items));
+    let is_settled = rules.is_ideal() || evidence.edges_beyond().next().is_some();
     let clashing: Vec<_> = evidence.contradictions().map(|clash| clash.yes).sorted().collect();
     let is_lead =
         |query, pool| !is_settled || clashing.binary_search(&query).is_ok() || rules.seeks(pool) && !rules.is_ideal();
