@@ -189,6 +189,7 @@ fn rows(options: &Options) -> Result<Vec<Row>> {
             random("10 singles in 1,000", 1000, &[1; 10], clean(), none()),
             pairs("10 pairs in 96", clean(), none()),
             random("8 triples in 96", 96, &[3; 8], clean(), none()),
+            random("one edge of 4 in 700, depth 3", 700, &[4], clean(), json!({"max_edge_size": 3})),
             random("nothing in 96", 96, &[], clean(), depth_2()),
             pairs("pairs, plates", clean(), plates()),
             pairs("pairs, pools of 10", clean(), json!({"max_pool_size": 10})),

@@ -22,7 +22,7 @@ const WHEN_EMPTY: f64 = 0.1;
 /// A set that risks this share of what the average one may is not looked at.
 const NEGLIGIBLE: f64 = 0.03;
 /// A plate aims this much lower, since some of its wells will not answer as expected.
-const PLATE_MARGIN: f64 = 0.5;
+const PLATE_MARGIN: f64 = 0.4;
 /// When nothing has reacted, pools with this share of the items, for one item and for more, cover all but so much.
 const SMALL_SHARES: [usize; 2] = [8, 4];
 const LEAST_SMALL: usize = 8;

@@ -13,8 +13,8 @@ const SPREAD: f64 = 1.2;
 const TRUST: f64 = 0.9;
 /// A declared zero is refuted by repeats that would be this unlikely without it.
 const REFUTING: f64 = 1e-4;
-/// A new rate has this much to spare, and stands until the estimate passes it or falls by that factor.
-const HEADROOM: f64 = 1.1;
+/// A rate stands until the estimate passes it by the first factor or falls by the second, since each change costs a round.
+const HEADROOM: f64 = 1.2;
 const SLACK: f64 = 1.45;
 /// Answers between two estimates while the search is on: at least so many, and a share of all.
 const INTERVAL: (usize, usize) = (8, 16);
@@ -88,8 +88,8 @@ fn revised(count: Count, weighed: f64, declared: Option<f64>, checking: bool) ->
         }
         _ if estimate > weighed && count.errors == 0 && !checking && weighed > 0.0 => weighed,
         // Until the search is over, most errors have not come to light.
-        _ if estimate <= weighed && (estimate * SLACK > weighed || !checking && weighed < 2.0 * first) => weighed,
-        _ => two_digits(estimate * HEADROOM),
+        _ if estimate <= weighed * HEADROOM && (estimate * SLACK > weighed || !checking && weighed < 2.0 * first) => weighed,
+        _ => two_digits(estimate),
     }
 }
 
@@ -191,6 +191,6 @@ mod tests {
     fn a_declared_rate_is_raised_by_more_errors_and_never_lowered() {
         let rate = |errors| revised(Count { errors, tests: 200 }, 0.05, Some(0.05), true);
         assert_eq!((rate(0), rate(12)), (0.05, 0.05));
-        assert!(rate(40) >= 0.19);
+        assert!(rate(40) >= 0.18);
     }
 }

@@ -14,7 +14,7 @@ use crate::session::{ErrorRates, Purpose};
 /// The prior odds that a pool reacts although every set in it seems cleared.
 const ODDS: f64 = 0.02;
 /// Below the first odds a yes is put down to chance, and above the second its cause is sought.
-const DOUBTFUL: std::ops::Range<f64> = 0.03..5.0;
+const DOUBTFUL: std::ops::Range<f64> = 0.1..5.0;
 /// The nos inside a pool after which its one yes is doubted, even if a larger pool reacts.
 const PATIENCE: usize = 3;
 /// The edges that are imagined inside a pool to find its halves.
@@ -71,7 +71,7 @@ fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
         if is_sure || is_backed && evidence.repeats(pool).no == 0 && inside < PATIENCE {
             narrowed += usize::from(Narrowing::new(evidence, pool, &around).add_wells(round, &pools));
         } else {
-            round.repeat(pool, 1);
+            round.repeat(pool, 1 + usize::from(round.is_plate() && round.room() > 2 * pools.len()));
         }
     }
 }
@@ -85,10 +85,11 @@ fn leads<'a>(round: &Round<'a>) -> Vec<&'a ItemSet> {
     // One edge beyond the search accounts for the rest, and an ideal lab is never asked for more than the search.
     let is_settled = rules.is_ideal() || evidence.edges_beyond().next().is_some();
     let clashing: Vec<_> = evidence.contradictions().map(|clash| clash.yes).sorted().collect();
+    let is_standing = |pool| evidence.repeats(pool).no == 0 || odds(evidence, pool) >= DOUBTFUL.start;
     let is_lead =
         |query, pool| !is_settled || clashing.binary_search(&query).is_ok() || rules.seeks(pool) && !rules.is_ideal();
     let leads = evidence.unexplained().rev().filter(|yes| is_lead(yes.query, yes.pool)).map(|yes| yes.pool);
-    let leads = leads.filter(|pool| odds(evidence, pool) >= DOUBTFUL.start && round.allows(pool));
+    let leads = leads.filter(|pool| is_standing(pool) && round.allows(pool));
     leads.take(MOST_LEADS).unique().sorted_by_cached_key(|pool| pool.len()).collect()
 }
 
