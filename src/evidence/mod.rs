@@ -22,7 +22,7 @@ pub use repeats::Repeats;
 pub use rules::Rules;
 pub use sides::Sides;
 
-use crate::lattice::{Family, ItemSet};
+use crate::lattice::{Family, ItemSet, SmallSets};
 
 /// So many answers at once, if they are also a quarter of all, are weighed together.
 const BULK: usize = 256;
@@ -89,7 +89,7 @@ pub struct Evidence {
     reacting: ItemSet,
     edges: Vec<Edge>,
     /// The bans, then the edges.
-    barriers: Family,
+    barriers: SmallSets,
     /// The members of `yes` that hold no edge, as a list and as a set.
     unexplained: Vec<u32>,
     telling_yes: ItemSet,
@@ -210,7 +210,7 @@ impl Evidence {
     }
 
     /// The bans and the edges: no open set holds one.
-    pub fn barriers(&self) -> &Family {
+    pub fn barriers(&self) -> &SmallSets {
         &self.barriers
     }
 

@@ -1,7 +1,7 @@
 //! What a session asks for and what it may assume: the fixed terms under which answers are read.
 
 use super::{Noise, Sides, Standard};
-use crate::lattice::{Family, Item, ItemSet};
+use crate::lattice::{Item, ItemSet, SmallSets};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -14,7 +14,7 @@ pub struct Rules {
     /// The largest pool that may be tested.
     pub cap: usize,
     /// No pool may hold the whole of one of these.
-    pub forbidden: Family,
+    pub forbidden: SmallSets,
     pub sides: Sides,
     /// The assay's error rates, if it has any.
     pub noise: Option<Noise>,
@@ -41,7 +41,7 @@ impl Rules {
             depth: depth.min(items),
             is_any_depth: depth >= items,
             cap: items,
-            forbidden: Family::new(),
+            forbidden: SmallSets::default(),
             sides: Sides::default(),
             noise: None,
             first_noise: None,

@@ -146,7 +146,7 @@ impl Evidence {
         self.unexplained.retain(|&member| self.telling_yes.contains(member));
         let surprises = self.against(&edge.items);
         self.telling_no.subtract(&surprises);
-        self.barriers.push(edge.items.clone());
+        self.barriers.push(&edge.items);
         self.edges.push(edge);
         let bounds = self.bounds_at(self.rules.standard);
         let before = std::mem::replace(&mut self.bounds, bounds);

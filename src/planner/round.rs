@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::diagnosis::Trouble;
+use super::diagnosis::{Trouble, fall_with_size};
 use crate::evidence::{Evidence, Rules};
 use crate::lattice::search::Cancel;
 use crate::lattice::{Family, Item, ItemSet};
@@ -17,6 +17,8 @@ pub struct Round<'a> {
     pub avoided: &'a Family,
     /// The largest pool that may be tested and should not fail.
     pub cap: usize,
+    /// Whether some edge has faded in a large pool, or the readings say that edges do.
+    pub expects_fading: bool,
     pub cancel: &'a Cancel,
     /// Depends only on the session's seed and on how many queries it has.
     pub rng: ChaCha8Rng,
@@ -30,7 +32,7 @@ impl<'a> Round<'a> {
     pub fn new(situation: &'a Situation<'a>, trouble: &'a Trouble, cancel: &'a Cancel) -> Self {
         let mut round = Self::of(situation.evidence, trouble, situation.room.count.max(1), situation.seed, cancel);
         round.rng.set_stream(situation.queries.len() as u64);
-        Self { pending: &situation.pending, ..round }
+        Self { pending: &situation.pending, expects_fading: round.expects_fading || fall_with_size(situation), ..round }
     }
 
     pub fn of(evidence: &'a Evidence, trouble: &'a Trouble, capacity: usize, seed: u64, cancel: &'a Cancel) -> Self {
@@ -40,6 +42,7 @@ impl<'a> Round<'a> {
             rules,
             avoided: &trouble.avoided,
             cap: trouble.cap.map_or(rules.cap, |cap| cap.min(rules.cap)),
+            expects_fading: rules.reach < rules.items,
             cancel,
             rng: ChaCha8Rng::seed_from_u64(seed),
             pending: &[],
@@ -140,9 +143,11 @@ impl<'a> Round<'a> {
 
     /// A set that `item` completes in `pool`, and that is banned, an edge, avoided or `barred`.
     pub fn barrier(&self, item: Item, pool: &ItemSet, barred: &Family) -> Option<ItemSet> {
-        [self.evidence.barriers(), self.avoided, barred].into_iter().find_map(|family| {
+        let within = |family: &Family| {
             family.column(item).iter().map(|member| family.get(member)).find(|set| set.is_subset(pool)).cloned()
-        })
+        };
+        let listed = self.evidence.barriers().completion(item, pool).map(ItemSet::from);
+        listed.or_else(|| within(self.avoided)).or_else(|| within(barred))
     }
 
     pub fn shuffled(&mut self, items: &ItemSet) -> Vec<Item> {

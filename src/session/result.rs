@@ -144,7 +144,7 @@ impl Session {
             edges: self.edges().into_iter().map(confirmed).collect(),
             unexplained: self.unexplained(),
             untested: Untested {
-                forbidden: self.rules.forbidden.sets().iter().map(|set| self.items.named(set.clone())).collect(),
+                forbidden: self.rules.forbidden.sets().map(|set| self.items.named(set.into())).collect(),
                 failing: self.blocked().map(|blocked| blocked.untestable).unwrap_or_default(),
             },
             maskers: self.maskings(),

@@ -11,7 +11,7 @@ use utoipa::{PartialSchema, ToSchema};
 use super::items::check_text;
 use super::{Items, Plate, Refusal, Weights, require};
 use crate::evidence::Rules;
-use crate::lattice::{Family, ItemSet};
+use crate::lattice::ItemSet;
 use crate::strategy::paper::{self, Algorithm};
 
 const MAX_DEPTH: usize = 16;
@@ -156,7 +156,7 @@ impl Settings {
         let (noise, standard) = Weights { error_rates: self.first_rates(), strict: false }.at(self.confidence);
         Ok(Rules {
             cap: self.max_pool_size.map_or(count, |cap| cap.min(count)),
-            forbidden: bans.collect::<Result<Family, _>>()?,
+            forbidden: bans.collect::<Result<_, _>>()?,
             noise,
             first_noise: noise.or(Weights { error_rates: ErrorRates::USUAL, strict: false }.at(self.confidence).0),
             standard,

@@ -115,7 +115,7 @@ fn join(evidence: &Evidence, round: &Family, sets: &mut VecDeque<Members>, load:
     {
         let larger = pool.union(&set);
         let is_known =
-            |item| [evidence.barriers(), evidence.yes_pools()].iter().any(|sets| sets.completed_by(item, &larger));
+            |item| evidence.barriers().completed_by(item, &larger) || evidence.yes_pools().completed_by(item, &larger);
         if larger.len() > evidence.rules().cap || set.iter().any(is_known) {
             misfits.push(set.iter().collect());
         } else {

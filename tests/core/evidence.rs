@@ -102,7 +102,8 @@ fn a_pool_is_implied_when_the_answers_say_just_one_thing_of_it() {
             let tells = |no: &Observation| !no.yes && !edges.iter().any(|edge| history.carries_over(edge, &no.pool));
             let settling = || history.answers.iter().filter(|answer| history.settles(answer, &set));
             let (yes, no) = (settling().any(|it| it.yes && history.reacts(&it.pool)), settling().any(tells));
-            let barred = edges.iter().chain(history.rules.forbidden.sets()).any(|barrier| barrier.is_subset(&set));
+            let barred = edges.iter().any(|edge| edge.is_subset(&set))
+                || history.rules.forbidden.sets().any(|ban| set.contains_all(ban));
             assert_eq!((evidence.is_cleared(&set), evidence.is_open(&set)), (no, !no && !barred), "{lab:?} {seed}");
             let implied = evidence.implied(&set);
             assert_eq!(implied.as_ref().map(|implied| implied.0), (yes != no).then_some(yes), "{lab:?} {seed}");

@@ -1,6 +1,6 @@
 //! Labs that err, dilute and die, with no setting to say so.
 
-use hyperprobe::session::{Answer, Purpose, Status};
+use hyperprobe::session::{Answer, Command, Purpose, Reading, Status};
 use hyperprobe::simulation::{Faults, FaultyLab, families};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -141,6 +141,23 @@ fn dilution_sets_a_limit_that_is_obeyed_and_names_no_masker() {
         assert!(largest <= state["pool_limit"]["size"].as_u64() && largest <= Some(30));
         bench.restart();
     }
+}
+
+#[test]
+fn readings_that_fall_with_the_size_of_the_pool_have_every_edge_tried_in_a_large_one() {
+    let hidden = families::uniform(&mut rng(3), 60, &[2; 8]);
+    let controls = |signal: fn(f64) -> f64| {
+        let mut bench = Bench::new(json!({"items": 60, "max_edge_size": 2, "seed": 1}));
+        while let [query] = &bench.pending()[..] {
+            let yes = hidden.reacts(&query.pool);
+            let reading = Some(if yes { 0.1 + signal(query.pool.len() as f64) } else { 0.1 });
+            bench.send(Command::Answer(vec![Reading { reading, ..Reading::new(query.id, yes.into()) }]));
+        }
+        bench.assert_proved(&hidden);
+        bench.count(Purpose::Control)
+    };
+    assert!(controls(|_| 1.0) <= 3);
+    assert!(controls(|size| 10.0 / size) >= 6);
 }
 
 #[test]

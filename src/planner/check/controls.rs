@@ -10,7 +10,7 @@ use crate::planner::diagnosis::{horizon, trials};
 use crate::planner::round::Round;
 use crate::session::{Answer, Purpose, Situation};
 
-/// Until one fades, the edges that are tried in pools as large as those that the result relies on.
+/// Unless fading is expected, the edges that are tried in pools as large as those that the result relies on.
 const SAMPLED: usize = 2;
 /// A pool with this share of a size stands for it.
 const NEARLY: f64 = 0.85;
@@ -62,7 +62,7 @@ impl Controls {
         let (size, mut wanted) = if rules.reach < rules.items {
             (horizon(rules), bases.len())
         } else {
-            (quiet.max(evidence.largest_no()), SAMPLED)
+            (quiet.max(evidence.largest_no()), if round.expects_fading { bases.len() } else { SAMPLED })
         };
         let is_shown = |shown: usize, size: usize| shown as f64 >= NEARLY * size as f64;
         wanted = wanted.saturating_sub(bases.iter().filter(|base| is_shown(base.shown, size)).count());

@@ -3,11 +3,13 @@
 mod causes;
 mod failures;
 mod rates;
+mod readings;
 mod surprises;
 mod unexplained;
 
 pub use failures::{Failures, Trouble, outage};
 pub use rates::Rates;
+pub use readings::fall_with_size;
 pub use surprises::{Surprises, horizon, trials};
 pub use unexplained::{follow_up, follow_up_strays};
 

@@ -88,7 +88,9 @@ fn revised(count: Count, weighed: f64, declared: Option<f64>, checking: bool) ->
         }
         _ if estimate > weighed && count.errors == 0 && !checking && weighed > 0.0 => weighed,
         // Until the search is over, most errors have not come to light.
-        _ if estimate <= weighed * HEADROOM && (estimate * SLACK > weighed || !checking && weighed < 2.0 * first) => weighed,
+        _ if estimate <= weighed * HEADROOM && (estimate * SLACK > weighed || !checking && weighed < 2.0 * first) => {
+            weighed
+        }
         _ => two_digits(estimate),
     }
 }

@@ -11,7 +11,7 @@ use crate::lattice::{Family, Item, ItemSet};
 use crate::planner::round::Round;
 use crate::session::{Assay, Entry, ErrorRates, LimitCause, Masker, PoolLimit, Purpose};
 
-/// The prior odds that an edge fades: at first, and once another has.
+/// The prior odds that an edge fades: at first, and once that is expected.
 const FADING_ODDS: [f64; 2] = [0.04, 1.0];
 /// Edges must show in pools this much larger than those that are relied on, since the hidden ones are the weak ones.
 const MARGIN: f64 = 1.5;
@@ -143,7 +143,7 @@ impl<'a> Case<'a> {
             trials: &trials,
             suspects: &suspects,
             items: rules.items,
-            fading_odds: FADING_ODDS[usize::from(rules.reach < rules.items)],
+            fading_odds: FADING_ODDS[usize::from(round.expects_fading)],
             largest: horizon(rules),
             steps: doubting(by_chance),
         });
@@ -250,7 +250,8 @@ impl<'a> Case<'a> {
         let leading = self.causes.likely_maskers().into_iter().take_while(|&(_, chance)| chance >= leads);
         let alone = |(item, _)| std::iter::repeat_n(self.edge.with(item), self.nos_to_name(item));
         let mut pools: Vec<ItemSet> = leading.flat_map(alone).collect();
-        if self.causes.inert > DOUBTED || !self.still_reacts() && (round.is_plate() || self.causes.chance < 1.0 - NAMED) {
+        if self.causes.inert > DOUBTED || !self.still_reacts() && (round.is_plate() || self.causes.chance < 1.0 - NAMED)
+        {
             pools.insert(0, self.edge.clone());
         }
         if round.rules.noise.is_none() && self.causes.chance > 0.5 {

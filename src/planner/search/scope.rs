@@ -74,7 +74,7 @@ impl View {
         let rivals =
             stage.iter().filter_map(|masker| rules.sides.of(masker)).fold(maskers.clone(), |all, side| all.union(side));
         let others = maskers.difference(stage);
-        let bans = rules.forbidden.sets().iter().chain(&scope.avoided).chain(earlier.sets());
+        let bans = rules.forbidden.sets().map(ItemSet::from).chain(scope.avoided.iter().chain(earlier.sets()).cloned());
         let bans = bans.filter(|ban| ban.is_disjoint(&others)).map(|ban| ban.difference(stage));
         let rules = Rules {
             depth: rules.depth.min(scope.cap) - stage.len(),

@@ -52,9 +52,8 @@ impl Order {
         rng: &mut Random,
     ) -> Self {
         let rules = posterior.evidence.rules();
-        let barred = posterior.evidence.barriers().sets().iter().chain(posterior.reacting.sets());
-        let barred = barred
-            .map(|set| set.iter().collect::<Vec<_>>())
+        let reacting = posterior.reacting.sets().iter().map(|set| set.iter().collect::<Vec<_>>());
+        let barred = (posterior.evidence.barriers().sets().map(Vec::from).chain(reacting))
             .filter(|set| set.len() <= LARGEST_AVOIDED)
             .collect::<Vec<_>>();
         let loads = thinned(posterior, valued, rng);

@@ -24,8 +24,8 @@ pub struct Region<'a> {
 impl<'a> Region<'a> {
     pub(super) fn new(evidence: &'a Evidence, pool: &ItemSet) -> Self {
         let mut allowed = pool.clone();
-        for barrier in evidence.barriers().sets().iter().filter(|barrier| barrier.first() == barrier.last()) {
-            allowed.subtract(barrier);
+        for barrier in evidence.barriers().sets().filter(|barrier| barrier.len() == 1) {
+            allowed.remove(barrier[0]);
         }
         let newest = evidence.no_pools().sets().iter().rev().take(MOST_GUIDES);
         let mut pools: Vec<_> = newest.map(|no| (no.common(&allowed), no)).collect();
