@@ -109,8 +109,8 @@ fn small_sets_are_found_in_a_pool_as_a_scan_finds_them() {
         let rng = &mut crate::reference::rng(seed);
         let mut draw =
             |most: usize| -> ItemSet { (0..rng.random_range(0..=most)).map(|_| rng.random_range(0..80)).collect() };
-        let sets: Vec<_> =
-            (0..seed % 9).map(|_| draw(12)).chain((0..40).map(|_| draw(3)).filter(|set| set.len() > 1)).collect();
+        let mut sets: Vec<_> = (0..40).map(|_| draw(3)).filter(|set| set.len() > 1).collect();
+        sets.extend((0..seed % 9).map(|_| draw(12)));
         let family: hyperprobe::lattice::SmallSets = sets.iter().cloned().collect();
         assert!(family.sets().map(ItemSet::from).eq(sets.iter().cloned()));
         for pool in [draw(10), draw(20), draw(60)] {

@@ -16,7 +16,7 @@ const SAMPLED: usize = 2;
 const NEARLY: f64 = 0.85;
 /// The nos in a row, unless they are one round, after which something must react again.
 const SILENCE: usize = 25;
-/// Under a cap, the mixtures around edges that each masker calls for, up to so many maskers.
+/// Under a cap, the mixtures to try around edges, and as many more for each masker up to so many.
 const PER_MASKER: usize = 20;
 const MOST_SAMPLED_MASKERS: usize = 8;
 /// The controls in a row that may answer no, with no cause found, before no more are made.
@@ -90,13 +90,15 @@ impl Controls {
     }
 }
 
-/// One masker suggests more, and in small pools each control meets few items.
+/// In small pools each control meets few items, so it takes more of them, and more again for each masker found.
 fn sample_more(round: &mut Round<'_>, expected: &Expected, bases: &[Base]) {
     let (evidence, rules) = (round.evidence, round.rules);
     let maskers = (rules.masked.len() + rules.maskers.len()).min(MOST_SAMPLED_MASKERS);
     let mixed = |base: &Base| evidence.around(&base.edge).filter(|trial| *trial.pool != base.edge).count();
-    let due = if maskers > 0 && 2 * rules.cap <= rules.items { PER_MASKER * (maskers + 1) } else { return };
-    let made = bases.iter().map(mixed).sum::<usize>() + round.wells().count();
+    let due = if 2 * rules.cap <= rules.items { PER_MASKER * (maskers + 1) } else { return };
+    let planned =
+        round.wells().filter(|well| bases.iter().any(|base| base.edge.is_subset(well) && base.edge != **well));
+    let made = bases.iter().map(mixed).sum::<usize>() + planned.count();
     for _ in 0..due.saturating_sub(made).min(round.room()) {
         let Some(base) = bases.choose(&mut round.rng) else { return };
         let control = mix(round, expected, &base.edge, &ItemSet::new());
