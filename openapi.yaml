@@ -14,13 +14,15 @@ paths:
       tags:
       - reasoning
       summary: Estimate the cost
-      description: For a session with these settings that starts with no answers and runs to its end. Nothing is stored.
+      description: |-
+        For a session with these settings that starts with no answers and runs to its end. It needs `expected_edges`, or
+        else `max_edges`, and takes no account of `hints`. Nothing is stored.
       operationId: estimate
       requestBody:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/EstimateRequest'
+              $ref: '#/components/schemas/NewSession'
         required: true
       responses:
         '200':
@@ -106,6 +108,18 @@ paths:
         required: false
         schema:
           type: string
+      - name: side
+        in: query
+        description: The column that says which side each item is on.
+        required: false
+        schema:
+          type: string
+      - name: traits
+        in: query
+        description: Whether to read the other columns as traits.
+        required: false
+        schema:
+          type: boolean
       requestBody:
         content:
           application/octet-stream:
@@ -298,6 +312,75 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ImportedPlate'
+        '400':
+          $ref: '#/components/responses/NotJson'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/OverLimit'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /imports/scores:
+    post:
+      tags:
+      - files
+      summary: Read predictions
+      description: |-
+        A table with the names of a set and its score in each row, or a square matrix of pairs, as CSV, TSV or xlsx.
+        Nothing is stored. Where the file can be read in two ways, the 422 begins with the parameter that chooses.
+      operationId: import_scores
+      parameters:
+      - name: sheet
+        in: query
+        description: The workbook's sheet, if it has several.
+        required: false
+        schema:
+          type: string
+      - name: column
+        in: query
+        description: A table's column of scores, by its heading or its number from 1.
+        required: false
+        schema:
+          type: string
+      - name: names
+        in: query
+        description: Its columns of names, separated by commas. By default all that hold text.
+        required: false
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where `1,234` could be either of two numbers.
+        required: false
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: The scores
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedScores'
         '400':
           $ref: '#/components/responses/NotJson'
         '401':
@@ -2726,10 +2809,11 @@ components:
       additionalProperties: false
     Estimate:
       type: object
-      description: Numbers of experiments, controls aside.
+      description: Numbers of experiments.
       required:
       - guided
       - exhaustive
+      - one_round
       - lower_bounds
       - upper_bounds
       - paper
@@ -2740,6 +2824,8 @@ components:
         exhaustive:
           $ref: '#/components/schemas/Cost'
           description: Testing every set of at most `max_edge_size` items on its own, once.
+        one_round:
+          $ref: '#/components/schemas/OneRound'
         lower_bounds:
           $ref: '#/components/schemas/LowerBounds'
         upper_bounds:
@@ -2756,131 +2842,6 @@ components:
           - string
           - 'null'
           description: The algorithm that the strategy `paper` would pick.
-    EstimateRequest:
-      type: object
-      description: The settings of a session, and a guess at its edges.
-      required:
-      - items
-      - max_edge_size
-      properties:
-        items:
-          $ref: '#/components/schemas/ItemList'
-        max_edge_size:
-          $ref: '#/components/schemas/Depth'
-        name:
-          type:
-          - string
-          - 'null'
-          description: Free text.
-          maxLength: 1000
-        max_edges:
-          type:
-          - integer
-          - 'null'
-          description: 'A promise, counting edges of every size: the session ends once this many are confirmed.'
-          minimum: 1
-        strategy:
-          oneOf:
-          - $ref: '#/components/schemas/StrategyName'
-          - type: 'null'
-        delta:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: |-
-            The chance that the random family of `algorithm_3`, `algorithm_5` or `paper` misses an edge, which the
-            closing proof then finds. By default 0.01.
-          exclusiveMaximum: 1
-          exclusiveMinimum: 0
-        batch_size:
-          type:
-          - integer
-          - 'null'
-          description: The most queries in a round. By default 1, or the free wells of `plate`.
-          maximum: 1536
-          minimum: 1
-        budget:
-          oneOf:
-          - $ref: '#/components/schemas/Budget'
-          - type: 'null'
-        max_pool_size:
-          type:
-          - integer
-          - 'null'
-          description: No pool is larger. Not below `max_edge_size`.
-          minimum: 1
-        forbidden:
-          type:
-          - array
-          - 'null'
-          items:
-            type: array
-            items:
-              type: string
-          description: No pool ever holds the whole of one of these mixtures.
-        error_rates:
-          oneOf:
-          - $ref: '#/components/schemas/ErrorRates'
-            description: Where the learning of the rates starts. Two zeros mean exact answers.
-          - type: 'null'
-        confidence:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: Unless the answers are exact, the chance that the whole result is right. By default 0.99.
-          exclusiveMaximum: 1
-          exclusiveMinimum: 0
-        spot_checks:
-          type:
-          - boolean
-          - 'null'
-          description: Whether to look for maskers, dilution and a dead assay. On by default.
-        assume_monotone:
-          type:
-          - boolean
-          - 'null'
-          description: With `false`, which needs `levelwise`, a no says nothing about the smaller pools inside it.
-        plate:
-          oneOf:
-          - $ref: '#/components/schemas/Plate'
-          - type: 'null'
-        observations:
-          type:
-          - array
-          - 'null'
-          items:
-            $ref: '#/components/schemas/Experiment'
-          description: Earlier experiments.
-        seed:
-          type:
-          - integer
-          - 'null'
-          format: int64
-          description: The same seed, release and answers give the same queries. Random by default.
-          minimum: 0
-        team:
-          type:
-          - string
-          - 'null'
-          description: The team that owns the session. Only the admin may name another than the token's own.
-        expected_edges:
-          oneOf:
-          - type: integer
-            maximum: 1000000
-            minimum: 0
-          - type: object
-            additionalProperties:
-              type: integer
-              maximum: 1000000
-              minimum: 0
-          description: How many edges of `max_edge_size` items you expect, or how many of each size. By default `max_edges`.
-      additionalProperties: false
-      examples:
-      - expected_edges: 10
-        items: 96
-        max_edge_size: 2
     Experiment:
       type: object
       description: An experiment that the session did not ask for.
@@ -2961,6 +2922,13 @@ components:
           items:
             $ref: '#/components/schemas/Suspect'
           description: Until it is complete, the likeliest edges that are not confirmed.
+        to_prove:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: |-
+            Until it is complete, the tests that would confirm the suspects that are more likely edges than not: each on its
+            own, and those of its subsets with one item less that no answer has cleared.
         cleared:
           type: array
           items:
@@ -2969,6 +2937,11 @@ components:
         remaining:
           $ref: '#/components/schemas/Remaining'
           description: Until it is complete, a rough estimate of what is left.
+        hints:
+          type: array
+          items:
+            $ref: '#/components/schemas/HintReport'
+          description: If there are hints, how well each foretold the edges.
     Grounds:
       type: object
       description: What a result rests on.
@@ -2996,6 +2969,17 @@ components:
         spot_checks:
           type: boolean
           description: Whether maskers and dilution are looked for.
+    Guess:
+      oneOf:
+      - type: integer
+        maximum: 1000000
+        minimum: 0
+      - type: object
+        additionalProperties:
+          type: integer
+          maximum: 1000000
+          minimum: 0
+      description: How many edges of `max_edge_size` items you expect, or how many of each size.
     Health:
       type: object
       required:
@@ -3017,6 +3001,76 @@ components:
           type: array
           items:
             type: object
+    HintKind:
+      type: string
+      enum:
+      - trait
+      - scores
+      - session
+    HintReport:
+      type: object
+      description: How well a hint foretold the edges that were found.
+      required:
+      - name
+      - kind
+      - entries
+      - auc
+      properties:
+        name:
+          type: string
+          description: The name of the trait or the scores, or the id of the session.
+        kind:
+          $ref: '#/components/schemas/HintKind'
+        entries:
+          type: integer
+          description: The items or sets that it speaks of.
+          minimum: 0
+        auc:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The chance that it ranks an edge above a random set of the same size: 0.5 is no better than chance, and near 0
+            it is good in reverse. Labels rank a set by how many of the other edges have the same ones. Null without edges.
+    Hints:
+      type: object
+      description: |-
+        What is known beforehand. It steers the search, and is never evidence. At most 32 traits, lists of scores and
+        sessions in all.
+      properties:
+        traits:
+          type: object
+          description: For each trait, a label or a number for some of the items.
+          default: {}
+          additionalProperties:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/Trait'
+            propertyNames:
+              type: string
+          propertyNames:
+            type: string
+        scores:
+          type: object
+          description: |-
+            For each prediction, scores for some sets, on any scale. Higher is presumed likelier until the answers say
+            otherwise. A set that is given twice gets the mean.
+          default: {}
+          additionalProperties:
+            type: array
+            items:
+              $ref: '#/components/schemas/Score'
+          propertyNames:
+            type: string
+        sessions:
+          type: array
+          items:
+            type: string
+            format: uuid
+          description: Related sessions of the same team. What they have found so far is copied in, with items matched by name.
+          default: []
+      additionalProperties: false
     Hypergraph:
       allOf:
       - $ref: '#/components/schemas/Findings'
@@ -3087,6 +3141,24 @@ components:
           items:
             type: string
           description: The heading or first cell of each of a table's columns, to choose from.
+        traits:
+          type: object
+          description: If asked for, as `hints.traits`.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/Trait'
+            propertyNames:
+              type: string
+          propertyNames:
+            type: string
+        sides:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: If asked for, as `sides`.
         notes:
           type: array
           items:
@@ -3123,6 +3195,22 @@ components:
           items:
             type: string
           description: What was left out.
+    ImportedScores:
+      type: object
+      required:
+      - scores
+      - notes
+      properties:
+        scores:
+          type: array
+          items:
+            $ref: '#/components/schemas/Score'
+          description: As one list of `hints.scores`.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was left out or assumed.
     IssuedToken:
       allOf:
       - $ref: '#/components/schemas/Token'
@@ -3289,6 +3377,20 @@ components:
             type: string
             enum:
             - changed
+      - type: object
+        description: The names of the hints from here on.
+        required:
+        - hints
+        - type
+        properties:
+          hints:
+            type: array
+            items:
+              type: string
+          type:
+            type: string
+            enum:
+            - hinted
       - type: object
         description: Without a round, nothing was worth asking beside the pending queries.
         required:
@@ -3663,6 +3765,15 @@ components:
           - 'null'
           description: 'A promise, counting edges of every size: the session ends once this many are confirmed.'
           minimum: 1
+        expected_edges:
+          oneOf:
+          - $ref: '#/components/schemas/Guess'
+            description: A guess. It sizes the first round, stands for s in the paper's algorithms, and never ends a session.
+          - type: 'null'
+        hints:
+          oneOf:
+          - $ref: '#/components/schemas/Hints'
+          - type: 'null'
         strategy:
           oneOf:
           - $ref: '#/components/schemas/StrategyName'
@@ -3796,6 +3907,18 @@ components:
           - 'null'
           format: date-time
       additionalProperties: false
+    OneRound:
+      type: object
+      description: 'One round that identifies the edges 19 times in 20, without proving them: see `budget`.'
+      required:
+      - wells
+      - pool_size
+      properties:
+        wells:
+          $ref: '#/components/schemas/Count'
+        pool_size:
+          $ref: '#/components/schemas/Count'
+          description: The items in each well.
     OpenQuery:
       type: object
       description: A pool to test.
@@ -3847,6 +3970,15 @@ components:
           - integer
           - 'null'
           minimum: 1
+        expected_edges:
+          oneOf:
+          - $ref: '#/components/schemas/Guess'
+          - type: 'null'
+        hints:
+          oneOf:
+          - $ref: '#/components/schemas/Hints'
+            description: Replaces all hints.
+          - type: 'null'
         strategy:
           $ref: '#/components/schemas/StrategyName'
         delta:
@@ -4496,6 +4628,7 @@ components:
       required:
       - edges
       - experiments
+      - range
       properties:
         edges:
           type: number
@@ -4503,6 +4636,34 @@ components:
         experiments:
           type: number
           format: double
+        range:
+          oneOf:
+          - $ref: '#/components/schemas/RemainingRange'
+            description: Null while the answers are too few to tell, and the two estimates are only a first guess.
+          - type: 'null'
+    RemainingRange:
+      type: object
+      description: The least and the most that is left. On real hypergraphs the truth lies within nine times in ten.
+      required:
+      - edges
+      - experiments
+      - rounds
+      properties:
+        edges:
+          type: array
+          items:
+            type: number
+            format: double
+        experiments:
+          type: array
+          items:
+            type: number
+            format: double
+        rounds:
+          type: array
+          items:
+            type: number
+            format: double
     Replaced:
       type: object
       properties:
@@ -4667,6 +4828,22 @@ components:
           - string
           - 'null'
           description: The threshold of that last one, such as `yes above 0.5`.
+    Score:
+      type: object
+      required:
+      - items
+      - score
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+          maxItems: 64
+          minItems: 1
+        score:
+          type: number
+          format: double
+      additionalProperties: false
     SessionArchive:
       type: object
       required:
@@ -4748,6 +4925,10 @@ components:
           - integer
           - 'null'
           minimum: 0
+        expected_edges:
+          oneOf:
+          - $ref: '#/components/schemas/Guess'
+          - type: 'null'
         strategy:
           $ref: '#/components/schemas/StrategyName'
         delta:
@@ -5032,6 +5213,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Token'
+    Trait:
+      oneOf:
+      - type: string
+      - type: number
+        format: double
     Undo:
       type: object
       required:

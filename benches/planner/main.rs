@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Parser, Subcommand, value_parser};
-use hyperprobe::evidence::{Noise, Rules};
+use hyperprobe::evidence::Rules;
 use hyperprobe::simulation::{Cost, Hidden, Instance, Trial, families};
 use hyperprobe::strategy::guided::Guided;
 use hyperprobe::strategy::{Halt, Proposal, Request, Strategy, bounds};
@@ -25,10 +25,10 @@ use rayon::prelude::*;
 struct Options {
     #[command(subcommand)]
     section: Option<Section>,
-    /// Runs for each row [default: 10; 3 for `real` and `fresh`; 250 for `noise`]
+    /// Runs for each row [default: 10; 3 for files and `fresh`; 200 for `one-round`; 1 for `estimates`]
     #[arg(long, global = true, value_parser = value_parser!(u64).range(1..))]
     runs: Option<u64>,
-    /// Fixes the hypergraphs, the lab's errors and the planner's choices
+    /// Fixes the hypergraphs and the planner's choices
     #[arg(long, global = true, default_value_t = 0)]
     seed: u64,
     /// Plays only the rows whose name holds this text
@@ -87,25 +87,7 @@ enum Section {
         /// Instance files, or folders of them, to play after the random families
         paths: Vec<PathBuf>,
     },
-    /// How often a noisy assay leads to a wrong result, and what the noise costs
-    Noise {
-        #[arg(long, default_value_t = 32)]
-        items: usize,
-        /// Hidden pairs
-        #[arg(long, default_value_t = 4)]
-        pairs: usize,
-        /// Experiments a round
-        #[arg(long, default_value_t = 1)]
-        batch: usize,
-        #[arg(long, default_value_t = 0.99)]
-        confidence: f64,
-    },
 }
-
-/// False positives and false negatives.
-const ERROR_RATES: [(f64, f64); 4] = [(0.01, 0.01), (0.05, 0.05), (0.01, 0.1), (0.1, 0.1)];
-/// A noisy run is given up at this many times the mean cost without noise.
-const PATIENCE: f64 = 50.0;
 
 #[derive(Clone)]
 enum Source {
@@ -125,7 +107,7 @@ struct Case {
     batch: usize,
     /// The number of random pairs that no pool may hold.
     bans: usize,
-    budget: Option<usize>,
+
     player: Player,
 }
 
@@ -139,8 +121,6 @@ enum Player {
 struct Run {
     cost: Cost,
     seconds: f64,
-    exact: bool,
-    given_up: bool,
 }
 
 /// Plans every round from the evidence alone.
@@ -160,7 +140,7 @@ impl Case {
             Source::File(hidden) => hidden.depth(),
         };
         let rules = Rules::new(items, depth);
-        Self { name: name.into(), source, rules, batch: 1, bans: 0, budget: None, player: Player::Guided }
+        Self { name: name.into(), source, rules, batch: 1, bans: 0, player: Player::Guided }
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -209,8 +189,7 @@ impl Case {
     fn play(&self, mut rng: ChaCha8Rng) -> Result<Run> {
         let (hidden, seed) = (self.draw(&mut rng), rng.random());
         let forbidden = families::uniform(&mut rng, hidden.items, &vec![2; self.bans]).edges.into_iter().collect();
-        let mut trial =
-            Trial { budget: self.budget, ..Trial::new(Rules { forbidden, ..self.rules.clone() }, self.batch) };
+        let mut trial = Trial::new(Rules { forbidden, ..self.rules.clone() }, self.batch);
 
         let began = Instant::now();
         let cost = match self.player {
@@ -219,8 +198,8 @@ impl Case {
             Player::Baseline => baseline::play(&mut trial, &hidden, &mut rng),
         };
         let (seconds, exact) = (began.elapsed().as_secs_f64(), common::is_exact(&trial, &hidden));
-        ensure!(exact || self.rules.noise.is_some(), "the result is wrong");
-        Ok(Run { cost, seconds, exact, given_up: Some(cost.experiments) == self.budget })
+        ensure!(exact, "the result is wrong");
+        Ok(Run { cost, seconds })
     }
 }
 
@@ -291,9 +270,6 @@ fn main() -> Result<()> {
         Section::Estimates { paths, batch } => estimates::coverage(&options, instances(paths)?, *batch),
         Section::Fresh { paths } => {
             fresh(&options, [pairs, triples, matching, hubs].into_iter().chain(instances(paths)?))
-        }
-        &Section::Noise { items, pairs, batch, confidence } => {
-            noise(&options, &Case { batch, ..uniform("no noise", items, &vec![2; pairs]) }, confidence)
         }
     }
 }
@@ -396,45 +372,6 @@ fn fresh(options: &Options, cases: impl Iterator<Item = Case>) -> Result<()> {
             experiments(&fresh) / experiments(&kept),
             milliseconds_a_round(&kept),
             milliseconds_a_round(&fresh),
-        );
-    }
-    Ok(())
-}
-
-fn noise(options: &Options, clean: &Case, confidence: f64) -> Result<()> {
-    let usual_runs = 250;
-    let without = experiments(&options.play(clean, usual_runs)?);
-    println!("Without noise: {without:.1} experiments.\n");
-    heading(&[
-        "False yes, false no",
-        "Runs",
-        "Wrong",
-        "Allowed",
-        "Given up",
-        "Experiments",
-        "Against no noise",
-        "Rounds",
-        "ms a round",
-    ]);
-    let cases = ERROR_RATES.map(|(false_positive, false_negative)| Case {
-        name: format!("{:.0}%, {:.0}%", 100.0 * false_positive, 100.0 * false_negative),
-        rules: Rules { noise: Some(Noise { false_positive, false_negative, confidence }), ..clean.rules.clone() },
-        budget: Some((PATIENCE * without) as usize),
-        ..clean.clone()
-    });
-    for case in cases.iter().filter(|case| options.wants(case)) {
-        let runs = options.play(case, usual_runs)?;
-        println!(
-            "| {} | {} | {:.1}% | {:.1}% | {} | {:.1} | {:.2} | {:.1} | {:.1} |",
-            case.name,
-            runs.len(),
-            100.0 * mean(&runs, |run| f64::from(!run.exact && !run.given_up)),
-            100.0 * (1.0 - confidence),
-            runs.iter().filter(|run| run.given_up).count(),
-            experiments(&runs),
-            experiments(&runs) / without,
-            rounds(&runs),
-            milliseconds_a_round(&runs),
         );
     }
     Ok(())

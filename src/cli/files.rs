@@ -12,7 +12,7 @@ use super::client::{Client, word};
 use super::exit::Failure;
 use super::output;
 use super::remote::{Remote, Target};
-use super::settings::import;
+use super::settings::{import, import_whole, overlay};
 use crate::api::{Answer, StateAfterUpload, UploadReport};
 use crate::formats::readings::DecimalMark;
 use crate::formats::reagents;
@@ -44,6 +44,14 @@ pub struct Tables {
     #[arg(long, value_name = "COLUMN")]
     wells: Option<String>,
 
+    /// The column that says which side each item is on; only sets across the sides are sought
+    #[arg(long, value_name = "COLUMN", requires = "file")]
+    side: Option<String>,
+
+    /// Take the list's other columns as traits of the items, which steer the search
+    #[arg(long, requires = "file")]
+    traits: bool,
+
     /// A table of earlier experiments
     #[arg(long, value_name = "FILE")]
     observations: Option<PathBuf>,
@@ -58,12 +66,26 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Gives the settings in `body` their `items`, and any `observations`.
-    pub fn read_into(self, body: &mut Value, client: &Client, list: &Path) -> Result<()> {
-        let Self { format, sheet, header, column, wells, observations, separator, ignore } = self;
+    /// Gives the settings in `body` what the `list` holds, and any `observations`.
+    pub fn read_into(self, body: &mut Value, client: &Client, list: Option<&Path>) -> Result<()> {
+        let Self { format, sheet, header, column, wells, side, traits, observations, separator, ignore } = self;
         let format = format.as_ref().and_then(word);
-        let options = [("format", format), ("sheet", sheet), ("header", header), ("column", column), ("wells", wells)];
-        body["items"] = import(client, "items", list, &output::read(list)?, &options)?;
+        let options = [
+            ("format", format),
+            ("sheet", sheet),
+            ("header", header),
+            ("column", column),
+            ("wells", wells),
+            ("side", side),
+            ("traits", traits.then(|| "true".into())),
+        ];
+        if let Some(list) = list {
+            let mut read = import_whole(client, "items", list, &output::read(list)?, &options)?;
+            overlay(
+                body,
+                json!({"items": read["items"].take(), "sides": read["sides"].take(), "hints": {"traits": read["traits"].take()}}),
+            );
+        }
         if let Some(path) = &observations {
             let request = json!({"items": body["items"], "file": BASE64_STANDARD.encode(output::read(path)?)});
             let options = [("separator", separator), ("ignore", ignore)];

@@ -5,6 +5,7 @@ mod client;
 mod demo;
 mod exit;
 mod files;
+mod hints;
 mod lab;
 mod output;
 mod remote;

@@ -103,6 +103,12 @@ pub fn warning(warning: &Warning) -> String {
     format!("Warning: {}", warning.message)
 }
 
+/// Nothing if there are no `lines`.
+fn section(title: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
+    let section: Vec<String> = std::iter::once(title.into()).chain(lines).collect();
+    if section.len() > 1 { section } else { Vec::new() }
+}
+
 pub fn hypergraph(found: &Findings) -> Vec<String> {
     let line = |items, probability: Option<f64>, remark| {
         // Rounded down, so that a chance never reads as a certainty.
@@ -110,13 +116,21 @@ pub fn hypergraph(found: &Findings) -> Vec<String> {
         format!("  {}{}{remark}", pool(items), chance.unwrap_or_default())
     };
     let standing = if found.complete { "" } else { " so far" };
-    let mut lines = vec![format!("{}{standing}", count(found.edges.len(), "edge"))];
+    let mut confirmed = vec![format!("{}{standing}", count(found.edges.len(), "edge"))];
     let check = |is_checked| if is_checked { "" } else { "  not checked yet" };
-    lines.extend(found.edges.iter().map(|edge| line(&edge.items, edge.probability, check(edge.checked))));
-    if let Some(suspects) = found.suspects.as_ref().filter(|suspects| !suspects.is_empty()) {
-        lines.push("Suspected, not confirmed".into());
-        lines.extend(suspects.iter().map(|suspect| line(&suspect.items, Some(suspect.probability), "")));
-    }
+    confirmed.extend(found.edges.iter().map(|edge| line(&edge.items, edge.probability, check(edge.checked))));
+    let suspects = |are_likely: bool| {
+        let chosen = found.suspects.iter().flatten().filter(move |suspect| (suspect.probability > 0.5) == are_likely);
+        chosen.map(|suspect| line(&suspect.items, Some(suspect.probability), ""))
+    };
+    let identified = section("Identified, not confirmed", suspects(true));
+    // After a single round, the identified sets are the result.
+    let mut lines = if found.edges.is_empty() { [identified, confirmed] } else { [confirmed, identified] }.concat();
+    lines.extend(section("Suspected, not confirmed", suspects(false)));
+    let tests = found.to_prove.iter().flatten().map(|test| line(test, None, ""));
+    lines.extend(section("Tests that would confirm the identified sets", tests));
+    let merits = found.hints.iter().flatten().filter_map(|hint| Some(format!("  {}: {:.2}", hint.name, hint.auc?)));
+    lines.extend(section("How well each hint foretold the edges (0.5 is chance, 1 is perfect)", merits));
     lines.extend(found.statement.iter().cloned());
     lines
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::client::word;
 use super::exit::Failure;
 use super::files::Tables;
+use super::hints::Hints;
 use super::output;
 use super::remote::{Remote, Target};
 use super::settings::{Settings, new_session, overlay};
@@ -18,13 +19,16 @@ use crate::formats::export::Format;
 
 #[derive(clap::Args)]
 pub struct Create {
-    /// The reagent list: CSV, TSV, xlsx, FASTA or one name a line; - reads standard input
-    file: PathBuf,
+    /// The reagent list: CSV, TSV, xlsx, FASTA or one name a line; - reads standard input. Without it, the study of --like is repeated
+    #[arg(required_unless_present = "like")]
+    file: Option<PathBuf>,
 
     #[command(flatten)]
     tables: Tables,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    hints: Hints,
     #[command(flatten)]
     plate: Plate,
     #[command(flatten)]
@@ -57,12 +61,14 @@ struct Plate {
 
 impl Create {
     pub fn run(self) -> Result<()> {
-        let mut body = self.settings.body(json!({}))?;
+        let repeated = if self.file.is_none() { self.hints.repeated(&self.remote.connect()?)? } else { None };
+        let mut body = self.settings.body(repeated.unwrap_or(json!({})))?;
         if body["max_edge_size"].is_null() {
             bail!(Failure::Usage("say how deep to search: --max-edge-size 2 finds single items and pairs".into()));
         }
         let client = self.remote.connect()?;
-        self.tables.read_into(&mut body, &client, &self.file)?;
+        self.tables.read_into(&mut body, &client, self.file.as_deref())?;
+        self.hints.read_into(&mut body, &client)?;
         let Plate { plate, blanks, positives, volume_nl, backfill } = self.plate;
         let plate = json!({
             "wells": plate,

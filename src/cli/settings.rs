@@ -25,6 +25,10 @@ pub struct Settings {
     #[arg(long, value_name = "COUNT")]
     max_edges: Option<usize>,
 
+    /// A guess at the number of edges, which sizes the first round
+    #[arg(long, value_name = "COUNT")]
+    expected_edges: Option<usize>,
+
     /// guided, sieve, levelwise, paper, or algorithm_1 to algorithm_5 [default: guided]
     #[arg(long)]
     strategy: Option<String>,
@@ -75,6 +79,7 @@ impl Settings {
             "max_edge_size": depth,
             "name": self.name,
             "max_edges": self.max_edges,
+            "expected_edges": self.expected_edges,
             "strategy": self.strategy,
             "batch_size": self.batch_size,
             "max_pool_size": self.max_pool_size,
@@ -114,12 +119,23 @@ pub fn overlay(base: &mut Value, over: Value) {
     }
 }
 
-/// Has the server read a table of `items` or of `observations`, and passes on its notes.
+/// Has the server read a file of `items`, `observations` or `scores`, and passes on its notes.
 pub fn import(client: &Client, kind: &str, path: &Path, file: &[u8], parameters: Parameters<'_>) -> Result<Value> {
+    Ok(import_whole(client, kind, path, file, parameters)?[kind.split('/').next().unwrap_or(kind)].take())
+}
+
+/// The same, with all else that the server found in it.
+pub fn import_whole(
+    client: &Client,
+    kind: &str,
+    path: &Path,
+    file: &[u8],
+    parameters: Parameters<'_>,
+) -> Result<Value> {
     let reply = client.upload::<Value>(&format!("/imports/{kind}"), parameters, file);
-    let mut reply = reply.with_context(|| path.display().to_string())?;
+    let reply = reply.with_context(|| path.display().to_string())?;
     for note in reply["notes"].as_array().into_iter().flatten().filter_map(Value::as_str) {
         output::note(&format!("{}: {note}", path.display()));
     }
-    Ok(reply[kind.split('/').next().unwrap_or(kind)].take())
+    Ok(reply)
 }

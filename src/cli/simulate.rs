@@ -11,13 +11,14 @@ use serde_json::{Value, json};
 
 use super::client::Client;
 use super::exit::Failure;
+use super::hints::Hints;
 use super::lab::Lab;
 use super::output;
 use super::remote::Remote;
 use super::server::Running;
-use super::settings::{Settings, new_session};
+use super::settings::{Settings, new_session, overlay};
 use crate::api::Findings;
-use crate::lattice::ItemSet;
+use crate::lattice::{Item, ItemSet};
 use crate::session::MAX_ITEMS;
 use crate::simulation::{Hidden, Instance, families};
 use crate::strategy::bounds;
@@ -46,8 +47,14 @@ pub struct Simulate {
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..=64))]
     size: u64,
 
+    /// Use the file's "hints". With any hints, the search is also played without them, to show what they save
+    #[arg(long, requires = "file")]
+    with_hints: bool,
+
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    hints: Hints,
     #[command(flatten)]
     remote: Remote,
 }
@@ -73,7 +80,13 @@ impl Simulate {
         // The planner starts from the same seed, and must not draw the same numbers.
         rng.set_stream(u64::MAX);
         let (names, hidden, depth) = match &self.file {
-            Some(path) => load(path)?,
+            Some(path) => {
+                let (instance, hidden) = load(path)?;
+                if self.with_hints {
+                    overlay(&mut body, json!({"hints": named_hints(&instance)?}));
+                }
+                (instance.items, hidden, instance.max_edge_size)
+            }
             None => ((1..=self.items).map(|item| item.to_string()).collect(), self.draw(&mut rng)?, None),
         };
         body["items"] = json!(names);
@@ -88,13 +101,21 @@ impl Simulate {
         let own =
             self.remote.server.is_none().then(|| Running::private(&folder.path().join("simulation.db"))).transpose()?;
         let client = own.as_ref().map_or_else(|| self.remote.connect(), |server| Ok(Client::of(server)))?;
+        self.hints.read_into(&mut body, &client)?;
         let lab = Lab::new(&names, &hidden);
         let due = hidden.edges_up_to(depth);
         let bar = output::progress_bar(Some(due.len()))?;
-        let slips = |truth: bool| rng.random::<f64>() < errors[usize::from(truth)];
-        let state = lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, slips, |state| {
+        let mut slips = |truth: bool| rng.random::<f64>() < errors[usize::from(truth)];
+        let state = lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, &mut slips, |state| {
             output::advance(&bar, state)
         })?;
+        let hints = body.as_object_mut().and_then(|body| body.remove("hints")).filter(|hints| !hints.is_null());
+        let unhinted = hints.map(|_| {
+            lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, &mut slips, |state| {
+                output::advance(&bar, state)
+            })
+        });
+        let unhinted = unhinted.transpose()?.map(|state| state.progress);
         drop(bar);
 
         let result: Value = client.get(&format!("{}/hypergraph", state.path()), &[])?;
@@ -109,6 +130,7 @@ impl Simulate {
             "status": state.status,
             "experiments": state.progress.answered,
             "rounds": state.progress.rounds,
+            "without_hints": unhinted.as_ref().map(|cost| json!({"experiments": cost.answered, "rounds": cost.rounds})),
             "exhaustive": exhaustive,
             "exact": missed + wrong == 0,
             "hypergraph": result,
@@ -120,6 +142,7 @@ impl Simulate {
                 _ => format!("Against the hidden hypergraph: {missed} missed, {wrong} wrong (seed {})", body["seed"]),
             });
             lines.push(output::cost(&state, exhaustive));
+            lines.extend(unhinted.as_ref().map(|cost| format!("Without the hints: {}", output::progress(cost))));
             lines
         })?;
         state.require_complete()?;
@@ -145,12 +168,34 @@ impl Simulate {
     }
 }
 
-/// The names, the truth, and the depth if the file gives one.
-fn load(path: &Path) -> Result<(Vec<String>, Hidden, Option<usize>)> {
+/// The file's hints as a session takes them.
+fn named_hints(instance: &Instance) -> Result<Value> {
+    let hints = instance.hints.as_ref().context("--with-hints: the file has no \"hints\"")?;
+    let name = |&item: &Item| {
+        instance
+            .items
+            .get(item as usize)
+            .with_context(|| format!("a hint names item {item}, and the items count from 0"))
+    };
+    let mut named = json!({});
+    for (title, values) in &hints.traits {
+        named["traits"][title] =
+            instance.items.iter().zip(values.iter().cloned()).filter(|(_, value)| !value.is_null()).collect();
+    }
+    for (title, scores) in &hints.scores {
+        let score = |(set, score): &(Vec<Item>, f64)| {
+            Ok(json!({"items": set.iter().map(name).collect::<Result<Vec<_>>>()?, "score": score}))
+        };
+        named["scores"][title] = scores.iter().map(score).collect::<Result<Value>>()?;
+    }
+    Ok(named)
+}
+
+fn load(path: &Path) -> Result<(Instance, Hidden)> {
     let read = |bytes: Vec<u8>| {
         let instance: Instance = serde_json::from_slice(&bytes)?;
         let hidden = instance.hidden().map_err(|cause| anyhow!(cause))?;
-        anyhow::Ok((instance.items, hidden, instance.max_edge_size))
+        anyhow::Ok((instance, hidden))
     };
     read(output::read(path)?).with_context(|| path.display().to_string())
 }

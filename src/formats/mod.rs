@@ -5,6 +5,7 @@ pub mod observations;
 pub mod readings;
 pub mod reagents;
 pub mod results;
+pub mod scores;
 mod table;
 mod text;
 mod value;

@@ -67,6 +67,11 @@ fn numbers(cell: &str) -> [Option<f64>; 2] {
     [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.parse(cell))
 }
 
+/// Whether the cell says that there is no value.
+pub fn is_missing(cell: &str) -> bool {
+    ["", "-", "n/a", "nan", "#n/a"].iter().any(|word| cell.eq_ignore_ascii_case(word)) || cell == "NA"
+}
+
 /// Whether the point in `cell` may be a decimal point or mark thousands.
 pub fn is_ambiguous(cell: &str) -> bool {
     cell.contains('.') && matches!(numbers(cell), [Some(point), Some(comma)] if point != comma)

@@ -31,24 +31,37 @@ impl<const TIMES: usize> FromRequest<Service> for Upload<TIMES> {
 
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
         let limit = service.limits().max_body_mib.saturating_mul(TIMES);
-        let fits = |bytes: usize| bytes <= limit.saturating_mul(1 << 20);
-        let awaits_consent = request.headers().contains_key(header::EXPECT);
-        let declared = request.body().size_hint().lower().try_into().unwrap_or(usize::MAX);
-        let mut chunks = request.into_body().into_data_stream();
-        let mut body = Vec::new();
-        while fits(declared.max(body.len())) {
-            match timeout(PAUSE, chunks.next()).await {
-                Ok(Some(Ok(chunk))) => body.extend_from_slice(&chunk),
-                Ok(None) => return Ok(Self(body.into())),
-                Ok(Some(Err(_))) | Err(_) => return Err(Problem::new(StatusCode::BAD_REQUEST, "the body broke off")),
+        read_body(request, limit, limit).await.map(Self)
+    }
+}
+
+/// The body, within `limit` MiB, or within `with_scores` if scores begin before that.
+async fn read_body(request: Request, limit: usize, with_scores: usize) -> Result<Bytes, Problem> {
+    const SCORES: &[u8] = b"\"scores\"";
+    let fits = |bytes: usize, limit: usize| bytes <= limit.saturating_mul(1 << 20);
+    let awaits_consent = request.headers().contains_key(header::EXPECT);
+    let declared = request.body().size_hint().lower().try_into().unwrap_or(usize::MAX);
+    let mut chunks = request.into_body().into_data_stream();
+    let mut body = Vec::new();
+    let mut has_scores = false;
+    while fits(declared.max(body.len()), with_scores) {
+        if !has_scores && !fits(body.len(), limit) {
+            has_scores = body.windows(SCORES.len()).any(|text| text == SCORES);
+            if !has_scores {
+                break;
             }
         }
-        if !awaits_consent {
-            // Many clients read the reply only after they have sent everything, and would see a reset instead.
-            tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = chunks.next().await {} }));
+        match timeout(PAUSE, chunks.next()).await {
+            Ok(Some(Ok(chunk))) => body.extend_from_slice(&chunk),
+            Ok(None) => return Ok(body.into()),
+            Ok(Some(Err(_))) | Err(_) => return Err(Problem::new(StatusCode::BAD_REQUEST, "the body broke off")),
         }
-        Err(Problem::too_large(format!("the body is over the limit of {limit} MiB")))
     }
+    if !awaits_consent {
+        // Many clients read the reply only after they have sent everything, and would see a reset instead.
+        tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = chunks.next().await {} }));
+    }
+    Err(Problem::too_large(format!("the body is over the limit of {limit} MiB")))
 }
 
 /// A JSON body, in either direction. A request's `Content-Type` is not looked at, so a bare `curl -d` works.
@@ -102,6 +115,25 @@ impl<T: DeserializeOwned> FromRequest<Service> for Retriable<T> {
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
         let headers = request.headers().clone();
         let Upload(bytes) = <Upload>::from_request(request, service).await?;
+        by_size(&bytes, |bytes| Ok(Self(Json::parse(bytes)?.0, retry_of(&headers, bytes)?)))
+    }
+}
+
+/// As [`Retriable`], for a body whose `hints.scores` may take it to four times the size limit.
+pub struct WithScores<T>(pub T, pub Option<Retry>);
+
+impl<T: DeserializeOwned> FromRequest<Service> for WithScores<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
+        let (headers, limit) = (request.headers().clone(), service.limits().max_body_mib);
+        let bytes = read_body(request, limit, limit.saturating_mul(4)).await?;
+        let is_over = |size: usize| size > limit.saturating_mul(1 << 20);
+        if is_over(bytes.len())
+            && is_over(bytes.len() - tokio::task::block_in_place(|| bulk::scores_length(without_bom(&bytes))))
+        {
+            return Err(Problem::too_large(format!("the body is over the limit of {limit} MiB")));
+        }
         by_size(&bytes, |bytes| Ok(Self(Json::parse(bytes)?.0, retry_of(&headers, bytes)?)))
     }
 }

@@ -27,7 +27,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use auth::{Admin, Operator, Station, Viewer};
-pub use extract::{Json, Path, Query, Retriable, Upload, retry_of};
+pub use extract::{Json, Path, Query, Retriable, Upload, WithScores, retry_of};
 pub use problem::Problem;
 
 use crate::service::Service;

@@ -21,7 +21,10 @@ pub type Cache = Mutex<HashMap<Uuid, (Arc<Slot>, Instant)>>;
 impl Slot {
     /// None while someone holds the session.
     fn estimated_bytes(&self) -> Option<usize> {
-        let parts = |live: &Live| live.session.items().len() + live.session.queries().len();
+        let parts = |live: &Live| {
+            let hinted: usize = live.session.hints().iter().map(|hint| hint.content.entries()).sum();
+            live.session.items().len() + live.session.queries().len() + hinted / 2
+        };
         Some(self.live.try_lock().ok()?.as_ref().map_or(PART_BYTES, |live| SESSION_BYTES + PART_BYTES * parts(live)))
     }
 }

@@ -14,6 +14,7 @@ mod metrics;
 mod planning;
 mod records;
 mod slot;
+mod studies;
 mod teams;
 mod tokens;
 mod uploads;

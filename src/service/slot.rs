@@ -34,6 +34,12 @@ pub struct Snapshot {
     session: Arc<Session>,
 }
 
+impl From<Snapshot> for Arc<Session> {
+    fn from(snapshot: Snapshot) -> Self {
+        snapshot.session
+    }
+}
+
 impl Deref for Snapshot {
     type Target = Session;
 

@@ -144,10 +144,12 @@ impl Session {
     fn patch(&self, mut patch: Patch) -> Result<Vec<Entry>, Refusal> {
         let reason = patch.reason.take();
         check_reason(&reason)?;
+        let hints = patch.hints.take().map(|hints| hints.unwrap_or_default().read(&self.items)).transpose()?;
+        let hinted = hints.filter(|hints| *hints != self.hints).map(Entry::Hinted);
         let settings = patch.applied_to(&self.settings, &self.items)?;
         // Any patch has failed pools tried again, since their cause may have been put right outside the session.
         if settings == self.settings && !self.is_blocked_by_failures() {
-            return Ok(Vec::new());
+            return Ok(hinted.into_iter().collect());
         }
         if self.status() == Status::Cancelled && !settings.asks_the_same_as(&self.settings) {
             return Err(Refusal::Conflict("the session is cancelled, so its search cannot change".into()));
@@ -160,7 +162,10 @@ impl Session {
                 || query.purpose == Purpose::Control && !settings.spot_checks
         };
         let withdrawal = self.withdrawal(is_ruled_out, "the new settings rule it out");
-        Ok(std::iter::once(Entry::Changed { settings: settings.into(), reason }).chain(withdrawal).collect())
+        Ok(std::iter::once(Entry::Changed { settings: settings.into(), reason })
+            .chain(hinted)
+            .chain(withdrawal)
+            .collect())
     }
 
     /// The first pending query that `budget` does not pay for, once those that `rules` forbid are withdrawn.

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::conclusion::Conclusion;
-use super::{Answer, ItemList, Layout, Masker, PoolLimit, Purpose, Reading, Settings, Weights, Well};
+use super::{Answer, ItemList, Layout, Masker, NamedHint, PoolLimit, Purpose, Reading, Settings, Weights, Well};
 use crate::evidence::QueryId;
 use crate::lattice::ItemSet;
 
@@ -30,6 +30,8 @@ pub enum Entry {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
     },
+    /// The hints from here on, in place of any before.
+    Hinted(Arc<[NamedHint]>),
     Issued(Issued),
     Observed {
         pools: Vec<(Answer, ItemSet)>,

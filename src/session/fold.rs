@@ -43,6 +43,9 @@ impl Session {
             items: Arc::new(items),
             seed,
             settings: *settings,
+            hints: Default::default(),
+            read_hints: Default::default(),
+            observations: ItemSet::new(),
             queries: Vec::new(),
             rounds: Vec::new(),
             pending: Default::default(),
@@ -100,6 +103,7 @@ impl Session {
                 })
             }
             Entry::Undone { round, .. } => self.round(*round).map(drop),
+            Entry::Hinted(hints) => super::hints::check(hints, self.items.len()),
             Entry::Withdrawn { queries, .. } | Entry::Claimed { queries, .. } => queries.iter().try_for_each(query),
             Entry::Overturned { query: old, by } => query(old).and(query(by)),
             Entry::Masked(masker) => {
@@ -119,6 +123,10 @@ impl Session {
         match entry {
             Entry::Created { .. } | Entry::Imported { .. } => {}
             Entry::Changed { settings, .. } => self.change(settings)?,
+            Entry::Hinted(hints) => {
+                (self.hints, self.read_hints) = (Arc::clone(hints), Default::default());
+                self.steer();
+            }
             Entry::Issued(round) => self.issue(round),
             Entry::Observed { pools, ids } => {
                 let numbered = (self.next_query()..).zip(ids).take(pools.len());
@@ -128,6 +136,7 @@ impl Session {
                 };
                 let readings: Vec<_> = pools.iter().map(read).collect();
                 self.tally.observed += readings.len();
+                self.observations.extend(readings.iter().map(|reading| reading.query));
                 self.record(&readings);
             }
             Entry::Answered { readings } | Entry::Corrected { readings, .. } => self.record(readings),
@@ -191,6 +200,9 @@ impl Session {
             self.failures.clear();
             self.assay.limits.retain(|limit| limit.cause != LimitCause::Failures);
             self.reread();
+        }
+        if old.expected_edges != settings.expected_edges {
+            self.steer();
         }
         if old.first_weights() != settings.first_weights() {
             self.assay.weights = Some(self.assay.weights(&old));
@@ -325,6 +337,12 @@ impl Session {
         self.complete_up_to = None;
         self.checking = false;
         self.resume();
+    }
+
+    /// Has the planner start afresh, after a change that leaves the evidence as it is.
+    fn steer(&mut self) {
+        self.outlook = Default::default();
+        self.epoch = self.version + 1;
     }
 
     /// Has the planner look again at a session that is blocked or complete.

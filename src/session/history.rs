@@ -98,6 +98,10 @@ pub enum Event {
         settings: Box<Settings>,
         reason: Option<String>,
     },
+    /// The names of the hints from here on.
+    Hinted {
+        hints: Vec<String>,
+    },
     /// Without a round, nothing was worth asking beside the pending queries.
     Issued {
         round: Option<u32>,
@@ -219,6 +223,7 @@ impl Session {
         match entry {
             Entry::Created { settings, .. } => Event::Created { settings },
             Entry::Changed { settings, reason } => Event::Changed { settings, reason },
+            Entry::Hinted(hints) => Event::Hinted { hints: hints.iter().map(|hint| hint.name.clone()).collect() },
             Entry::Issued(_) => Event::Issued {
                 round: added().next().and_then(|query| query.round),
                 queries: added().map(|query| query.id).collect(),

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
+use super::hints;
 use super::observations::{self, Counted, Run};
 use super::request::seed_from;
 use super::settings::check_pool_count;
 use super::{
-    Depth, Entry, ItemList, Items, Masker, PoolLimit, Query, Reagent, Refusal, Session, Settings, StrategyName,
+    Depth, Entry, Guess, ItemList, Items, Masker, PoolLimit, Query, Reagent, Refusal, Session, Settings, StrategyName,
 };
 use crate::lattice::{Item, ItemSet};
 
@@ -34,10 +35,13 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
     let assume_monotone = sources.iter().all(|source| !source.evidence().rules().trusts_only_direct_tests());
     let sorted = |names: &Vec<String>| names.iter().cloned().collect::<BTreeSet<_>>();
     let bans: BTreeSet<_> = all().flat_map(|settings| &settings.forbidden).map(sorted).collect();
+    let fits = |guess: &Guess| depth.is_some_and(|depth| guess.by_size(depth.limit(), items.len()).is_ok());
+    let guesses = all().filter_map(|settings| settings.expected_edges.clone()).filter(fits);
     let settings = Settings {
         name,
         strategy: if assume_monotone { StrategyName::Guided } else { StrategyName::Levelwise },
         batch_size: all().map(|settings| settings.batch_size).fold(usize::MAX, usize::min),
+        expected_edges: guesses.max_by_key(Guess::total),
         max_pool_size: cap,
         forbidden: bans.into_iter().map(Vec::from_iter).collect(),
         error_rates: first.settings.error_rates,
@@ -49,15 +53,18 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
     settings.check(&items)?;
 
     let created = Entry::Created { items: list, seed: seed_from(random), settings: settings.into() };
-    Ok(std::iter::once(created).chain(merged_answers(sources, &items)?).collect())
+    let answers = sources.iter().map(|source| source.tally.answered).sum();
+    check_pool_count("sessions: their answers", answers, MAX_ANSWERS, &items)?;
+    let places = |source: &&Session| source.items.names().iter().map(|name| items.find("sessions", name)).collect();
+    let places: Vec<Vec<Item>> = sources.iter().map(places).collect::<Result<_, _>>()?;
+    let hints = hints::merge(sources.iter().copied().zip(places.iter().map(Vec::as_slice)));
+    hints::check(&hints, items.len())?;
+    let hinted = (!hints.is_empty()).then_some(Entry::Hinted(hints));
+    Ok(std::iter::once(created).chain(hinted).chain(merged_answers(sources, &places)).collect())
 }
 
 /// The experiments of all sources, each once, and what the sources found out from them.
-fn merged_answers(sources: &[&Session], items: &Items) -> Result<Vec<Entry>, Refusal> {
-    let answers = sources.iter().map(|source| source.tally.answered).sum();
-    check_pool_count("sessions: their answers", answers, MAX_ANSWERS, items)?;
-    let places = |source: &&Session| source.items.names().iter().map(|name| items.find("sessions", name)).collect();
-    let places: Vec<Vec<Item>> = sources.iter().map(places).collect::<Result<_, _>>()?;
+fn merged_answers(sources: &[&Session], places: &[Vec<Item>]) -> Vec<Entry> {
     let renamed = |at: usize, pool: &ItemSet| pool.iter().map(|item| places[at][item as usize]).collect::<ItemSet>();
     let runs = |(at, source): (usize, &&Session)| {
         let run = |query: &Query| {
@@ -89,7 +96,7 @@ fn merged_answers(sources: &[&Session], items: &Items) -> Result<Vec<Entry>, Ref
     }
     // The last limit stands, so the tightest goes last.
     findings.sort_by_key(|finding| Reverse(if let Entry::Limited(limit) = finding { limit.size } else { usize::MAX }));
-    Ok(observations::entry(runs, &is_new).into_iter().chain(findings).collect())
+    observations::entry(runs, &is_new).into_iter().chain(findings).collect()
 }
 
 /// The items of all sources, in the order of their first appearance.

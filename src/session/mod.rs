@@ -9,6 +9,8 @@ mod command;
 mod conclusion;
 mod entry;
 mod fold;
+mod guess;
+mod hints;
 mod history;
 mod import;
 mod items;
@@ -35,6 +37,8 @@ pub use command::{Claim, Command};
 pub use conclusion::{Grounds, ProvedEdge};
 pub use entry::{Basis, Block, BlockReason, Entry, File as UploadedFile, Issued, Warning, WarningCode};
 pub use fold::Corrupt;
+pub use guess::Guess;
+pub use hints::{HintKind, HintReport, Hints, MAX_HINTS, MAX_SCORES, NamedHint, Score, Trait};
 pub use history::{Curve, Event, QueryRecord, RoundRecord};
 pub use items::{ItemList, Items, MAX_ITEMS, Named, Reagent};
 pub use merge::merge;
@@ -50,8 +54,9 @@ pub use state::{OpenQuery, Phase, Progress, Shown, State, Status, Summary};
 pub use uploads::Upload;
 
 use crate::evidence::{Evidence, QueryId, Rules};
-use crate::lattice::Item;
+use crate::lattice::{Item, ItemSet};
 use crate::strategy::Outlook;
+use crate::strategy::hint::Hint;
 use conclusion::Conclusion;
 
 /// Why a request was turned down. The text names the field and the cause.
@@ -78,6 +83,11 @@ pub struct Session {
     items: Arc<Items>,
     seed: u64,
     settings: Settings,
+    hints: Arc<[NamedHint]>,
+    /// The same as the strategy reads them, built on first use.
+    read_hints: Arc<OnceLock<Arc<[Hint]>>>,
+    /// The ids of the answers that were brought, not asked for.
+    observations: ItemSet,
     /// The settings as rules, without what was found out since.
     rules: Rules,
     /// Query `id` is at `id - 1`, and likewise the rounds.

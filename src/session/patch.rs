@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 
 use super::settings::{ban, check_pool_count};
 use super::{
-    Budget, Depth, ErrorRates, Items, Plate, PlateSize, Refusal, Settings, Source, StrategyName, Well, require,
+    Budget, Depth, ErrorRates, Guess, Hints, Items, Plate, PlateSize, Refusal, Settings, Source, StrategyName, Well,
+    require,
 };
 use crate::lattice::ItemSet;
 
@@ -24,6 +25,13 @@ pub struct Patch {
     #[serde(default, deserialize_with = "given")]
     #[schema(value_type = Option<usize>, minimum = 1)]
     pub max_edges: Option<Option<usize>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<Guess>)]
+    pub expected_edges: Option<Option<Guess>>,
+    /// Replaces all hints.
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<Hints>)]
+    pub hints: Option<Option<Hints>>,
     #[serde(default, deserialize_with = "given")]
     #[schema(nullable = false)]
     pub strategy: Option<StrategyName>,
@@ -128,6 +136,7 @@ impl Patch {
             name: self.name.unwrap_or_else(|| old.name.clone()),
             max_edge_size: self.max_edge_size.unwrap_or(old.max_edge_size),
             max_edges: self.max_edges.unwrap_or(old.max_edges),
+            expected_edges: self.expected_edges.unwrap_or_else(|| old.expected_edges.clone()),
             strategy: self.strategy.unwrap_or(old.strategy),
             delta: self.delta.unwrap_or(old.delta),
             batch_size: self.batch_size.unwrap_or_else(|| batch_size_on(plate.as_ref(), old)),

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::observations::{self, Counted};
-use super::{Budget, Depth, Entry, ErrorRates, Experiment, ItemList, Items, Plate, Refusal, Settings, StrategyName};
+use super::{
+    Budget, Depth, Entry, ErrorRates, Experiment, Guess, Hints, ItemList, Items, Plate, Refusal, Settings, StrategyName,
+};
 
 /// A random seed is kept to what every JSON reader holds exactly.
 const SEED_BITS: u32 = 53;
@@ -22,6 +24,9 @@ pub struct NewSession {
     /// A promise, counting edges of every size: the session ends once this many are confirmed.
     #[schema(minimum = 1)]
     pub max_edges: Option<usize>,
+    /// A guess. It sizes the first round, stands for s in the paper's algorithms, and never ends a session.
+    pub expected_edges: Option<Guess>,
+    pub hints: Option<Hints>,
     pub strategy: Option<StrategyName>,
     /// The chance that the random family of `algorithm_3`, `algorithm_5` or `paper` misses an edge, which the
     /// closing proof then finds. By default 0.01.
@@ -63,6 +68,7 @@ impl NewSession {
             name: self.name.clone(),
             max_edge_size: self.max_edge_size,
             max_edges: self.max_edges,
+            expected_edges: self.expected_edges.clone(),
             strategy: self.strategy.unwrap_or(defaults.strategy),
             delta: self.delta,
             batch_size: self.batch_size.or(self.plate.as_ref().map(Plate::free_wells)).unwrap_or(defaults.batch_size),
@@ -85,9 +91,11 @@ impl NewSession {
         let runs = observations::read(&items, self.observations.unwrap_or_default())?;
         let is_new = Counted::default().admit(&runs);
         let observed = observations::entry(runs, &is_new);
+        let hinted =
+            Some(self.hints.unwrap_or_default().read(&items)?).filter(|hints| !hints.is_empty()).map(Entry::Hinted);
         let seed = self.seed.unwrap_or(seed_from(random));
         let created = Entry::Created { items: self.items, seed, settings: settings.into() };
-        Ok(std::iter::once(created).chain(observed).collect())
+        Ok(std::iter::once(created).chain(hinted).chain(observed).collect())
     }
 }
 

@@ -2,15 +2,17 @@
 
 use std::sync::PoisonError;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::entry::Basis;
 use super::state::Masking;
-use super::{Grounds, Named, ProvedEdge, Session};
+use super::{Grounds, HintReport, Named, ProvedEdge, Session};
 use crate::evidence::{Coverage, QueryId};
+use crate::lattice::ItemSet;
 use crate::lattice::search::Cancel;
-use crate::strategy::{Outlook, guided};
+use crate::strategy::{Outlook, Ranges, guided};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Findings {
@@ -36,6 +38,11 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub suspects: Option<Vec<Suspect>>,
+    /// Until it is complete, the tests that would confirm the suspects that are more likely edges than not: each on its
+    /// own, and those of its subsets with one item less that no answer has cleared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub to_prove: Option<Vec<Named>>,
     /// Until it is complete, how much of each size is settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -44,6 +51,10 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub remaining: Option<Remaining>,
+    /// If there are hints, how well each foretold the edges.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub hints: Option<Vec<HintReport>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -115,6 +126,18 @@ pub struct Cleared {
 pub struct Remaining {
     pub edges: f64,
     pub experiments: f64,
+    /// Null while the answers are too few to tell, and the two estimates are only a first guess.
+    #[schema(required)]
+    pub range: Option<Range>,
+}
+
+/// The least and the most that is left. On real hypergraphs the truth lies within nine times in ten.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = RemainingRange)]
+pub struct Range {
+    pub edges: [f64; 2],
+    pub experiments: [f64; 2],
+    pub rounds: [f64; 2],
 }
 
 impl Session {
@@ -152,6 +175,8 @@ impl Session {
             rests_on,
             statement: Vec::new(),
             suspects: None,
+            to_prove: None,
+            hints: None,
             cleared: None,
             remaining: None,
         };
@@ -160,20 +185,34 @@ impl Session {
 
     /// The result so far. For a session that is not complete, it can take as long as a plan.
     pub fn findings(&self, cancel: &Cancel) -> Findings {
-        let proved = self.proved();
+        let proved = Findings { hints: (!self.hints.is_empty()).then(|| self.hint_reports()), ..self.proved() };
         if proved.complete {
             return proved;
         }
         let outlook = self.outlook(cancel);
-        let open = outlook.suspects.into_iter().filter(|(set, _)| self.evidence().is_open(set));
+        let range = |Ranges { edges, experiments, rounds }| Range { edges, experiments, rounds };
+        let range = outlook.ranges(self.settings.batch_size).map(range);
+        let open: Vec<_> = outlook.suspects.into_iter().filter(|(set, _)| self.evidence().is_open(set)).collect();
+        let to_prove = Some(self.tests_to_prove(&open));
         let suspect = |(set, probability)| Suspect { items: self.items.named(set), probability };
         let cleared = |Coverage { size, share, exact }| Cleared { size, share, exact };
         Findings {
-            suspects: Some(open.map(suspect).collect()),
+            to_prove,
+            suspects: Some(open.into_iter().map(suspect).collect()),
             cleared: Some(self.evidence().cleared_shares().into_iter().map(cleared).collect()),
-            remaining: Some(Remaining { edges: outlook.edges_left, experiments: outlook.experiments_left }),
+            remaining: Some(Remaining { edges: outlook.edges_left, experiments: outlook.experiments_left, range }),
             ..proved
         }
+    }
+
+    fn tests_to_prove(&self, suspects: &[(ItemSet, f64)]) -> Vec<Named> {
+        let likely = suspects.iter().filter(|(_, chance)| *chance > 0.5).map(|(set, _)| set);
+        let tests = likely.flat_map(|set| std::iter::once(set.clone()).chain(set.iter().map(|item| set.without(item))));
+        tests
+            .unique()
+            .filter(|pool| self.evidence().implied(pool).is_none())
+            .map(|pool| self.items.named(pool))
+            .collect()
     }
 
     fn assumptions(&self, basis: Option<Basis>, grounds: Grounds) -> Vec<Assumption> {
@@ -192,7 +231,7 @@ impl Session {
         let answers = self.evidence().len();
         let kept = self.outlook.lock().unwrap_or_else(PoisonError::into_inner).clone();
         kept.filter(|(behind, _)| *behind == answers).map(|(_, outlook)| outlook).unwrap_or_else(|| {
-            let outlook = guided::outlook(self.evidence(), self.seed, Default::default(), cancel);
+            let outlook = guided::outlook(self.evidence(), self.seed, self.knowledge(), cancel);
             outlook.inspect(|outlook| self.keep_outlook(outlook.clone())).unwrap_or_default()
         })
     }

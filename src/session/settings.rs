@@ -1,5 +1,6 @@
 //! The settings that can change during a session, and their limits.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{Error, Unexpected, Visitor};
@@ -9,7 +10,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::items::check_text;
-use super::{Items, Plate, Refusal, Weights, require};
+use super::{Guess, Items, Plate, Refusal, Weights, require};
 use crate::evidence::Rules;
 use crate::lattice::ItemSet;
 use crate::strategy::paper::{self, Algorithm};
@@ -29,6 +30,8 @@ pub struct Settings {
     pub name: Option<String>,
     pub max_edge_size: Depth,
     pub max_edges: Option<usize>,
+    #[serde(default)]
+    pub expected_edges: Option<Guess>,
     pub strategy: StrategyName,
     pub delta: Option<f64>,
     pub batch_size: usize,
@@ -122,6 +125,7 @@ impl Settings {
             name: None,
             max_edge_size,
             max_edges: None,
+            expected_edges: None,
             strategy: StrategyName::Guided,
             delta: None,
             batch_size: 1,
@@ -134,6 +138,13 @@ impl Settings {
             assume_monotone: true,
             plate: None,
         }
+    }
+
+    /// The edges to expect of each size. Empty without a guess.
+    pub fn expected_by_size(&self, items: usize) -> Result<BTreeMap<usize, usize>, Refusal> {
+        self.expected_edges
+            .as_ref()
+            .map_or(Ok(BTreeMap::new()), |guess| guess.by_size(self.max_edge_size.limit(), items))
     }
 
     pub fn first_rates(&self) -> ErrorRates {
@@ -186,7 +197,12 @@ impl Settings {
             require(!is_set, || format!("{field}: the paper's algorithms cannot honour it; use the strategy guided"))?;
         }
         let delta = self.delta.unwrap_or(paper::DEFAULT_DELTA);
-        let parameters = paper::Parameters { n: items, r: self.max_edge_size.of(items), s: self.max_edges, delta };
+        let parameters = paper::Parameters {
+            n: items,
+            r: self.max_edge_size.of(items),
+            s: self.max_edges.or(self.expected_edges.as_ref().map(|guess| guess.total().max(1))),
+            delta,
+        };
         paper::Choice::new(wanted, parameters).map(Some).map_err(|refusal| Refusal::Invalid(refusal.to_string()))
     }
 
@@ -219,7 +235,14 @@ impl Settings {
 
     /// Whether the two differ at most in how the work is handed out.
     pub(super) fn asks_the_same_as(&self, other: &Self) -> bool {
-        let core = |settings: &Self| Self { name: None, batch_size: 1, budget: None, plate: None, ..settings.clone() };
+        let core = |settings: &Self| Self {
+            name: None,
+            expected_edges: None,
+            batch_size: 1,
+            budget: None,
+            plate: None,
+            ..settings.clone()
+        };
         core(self) == core(other)
     }
 
@@ -233,6 +256,7 @@ impl Settings {
         require(self.max_pool_size.is_none_or(|cap| cap >= depth), || {
             format!("max_pool_size: must be at least max_edge_size ({depth}), since each edge is tested on its own")
         })?;
+        self.expected_by_size(count)?;
         require(self.max_edges != Some(0), || "max_edges: must be at least 1".into())?;
         if let Some(plate) = &self.plate {
             plate.check(items)?;
@@ -273,9 +297,13 @@ pub(super) fn check_pool_count(field: &str, count: usize, most: usize, items: &I
 impl Depth {
     /// The size of the largest sets to settle among `items` items.
     pub fn of(self, items: usize) -> usize {
+        self.limit().unwrap_or(items)
+    }
+
+    pub fn limit(self) -> Option<usize> {
         match self {
-            Self::UpTo(depth) => depth,
-            Self::Any => items,
+            Self::UpTo(depth) => Some(depth),
+            Self::Any => None,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::entry::{Basis, Issued};
 use super::{Assay, Block, Entry, Items, Promise, Purpose, Query, Session, Settings, StrategyName};
 use crate::evidence::{Evidence, QueryId};
 use crate::lattice::ItemSet;
-use crate::strategy::Outlook;
+use crate::strategy::{Knowledge, Outlook};
 
 pub struct Situation<'a> {
     /// Changes whenever the evidence was built afresh, and all that was derived from it is void.
@@ -20,6 +20,7 @@ pub struct Situation<'a> {
     pub queries: &'a [Query],
     /// The queries that have failed, since failures last blocked the session.
     pub failures: &'a [QueryId],
+    pub knowledge: Knowledge,
     pub pending: Vec<ItemSet>,
     pub room: Room,
     /// Whether searching has given way to checking.
@@ -79,6 +80,7 @@ impl Session {
             queries: &self.queries,
             failures: &self.failures,
             pending: self.pending().map(|query| query.pool.clone()).collect(),
+            knowledge: self.knowledge(),
             room: self.room(),
             checking: self.checking,
             has_promised_edges: self.promise() == Promise::Reached,

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod hints;
 #[cfg(unix)]
 mod run;
 mod sessions;

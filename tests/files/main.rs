@@ -7,6 +7,7 @@ mod archive;
 mod checks;
 mod exports;
 mod fuzz;
+mod hints;
 mod limits;
 mod makers;
 mod observations;

@@ -11,6 +11,7 @@ mod counting;
 mod exactness;
 mod failures;
 mod faults;
+mod hints;
 mod interleaving;
 mod log;
 mod masking;

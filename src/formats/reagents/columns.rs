@@ -16,6 +16,8 @@ pub struct Columns {
     name: usize,
     well: Option<usize>,
     plate: Option<usize>,
+    pub side: Option<usize>,
+    pub traits: Vec<usize>,
 }
 
 /// What a column holds, counted over the rows.
@@ -42,7 +44,8 @@ impl Columns {
             _ => table.wells(given),
         };
         let plate = header.and_then(|header| header.column(&PLATE)).filter(|&plate| Some(plate) != given);
-        let name = given.map_or_else(|| table.names(&[well, plate]), Ok)?;
+        let side = options.side.map(|name| table.given("side", name)).transpose()?;
+        let name = given.map_or_else(|| table.names(&[well, plate, side]), Ok)?;
         let well = well.filter(|_| !is_none(options.wells));
         if well == Some(name) {
             return Err(Error::ask("wells", "one column cannot hold both the names and their wells"));
@@ -53,10 +56,12 @@ impl Columns {
             notes.push(format!("names were read from {}", table.describe(name)));
         }
         notes.extend(well.map(|well| format!("source wells were read from {}", table.describe(well))));
-        let others = table.used().filter(|&column| ![Some(name), well, plate].contains(&Some(column)));
-        let others = list(others.map(|column| table.describe(column)));
+        notes.extend(side.map(|side| format!("sides were read from {}", table.describe(side))));
+        let others = table.used().filter(|&column| ![Some(name), well, plate, side].contains(&Some(column)));
+        let (traits, others): (Vec<usize>, _) = others.partition(|_| options.traits);
+        let others = list(others.into_iter().map(|column| table.describe(column)));
         notes.extend((!others.is_empty()).then(|| format!("left out: {others}")));
-        Ok(Self { name, well, plate })
+        Ok(Self { name, well, plate, side, traits })
     }
 
     pub fn read(&self, row: &Row) -> Result<Reagent> {

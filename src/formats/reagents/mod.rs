@@ -3,6 +3,7 @@
 mod columns;
 mod header;
 mod shape;
+mod traits;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use super::text::{left_out, quote, shorten};
 use super::{Error, Result};
 use crate::session::{MAX_ITEMS, Reagent};
 use columns::Columns;
+pub use traits::Traits;
 
 /// How many columns are offered for a choice, and how many characters of each.
 const MAX_OFFERED: usize = 60;
@@ -33,6 +35,8 @@ pub struct Reagents {
     pub reagents: Vec<Reagent>,
     /// The heading or first cell of each of a table's columns.
     pub columns: Vec<String>,
+    pub traits: Traits,
+    pub sides: Vec<Vec<String>>,
     /// What was left out or assumed.
     pub notes: Vec<String>,
 }
@@ -47,10 +51,18 @@ pub struct Options<'a> {
     pub column: Option<&'a str>,
     /// That of the source wells, or `none`.
     pub wells: Option<&'a str>,
+    /// That of the sides.
+    pub side: Option<&'a str>,
+    /// Whether the other columns are traits.
+    pub traits: bool,
 }
 
 pub fn read(bytes: &[u8], options: Options<'_>) -> Result<Reagents> {
-    let sheets = match (table::open(bytes)?, options.format) {
+    let format = options.format.or(options.side.map(|_| Format::Table));
+    if options.side.is_some() && format != Some(Format::Table) {
+        return Err(Error::ask("side", "only a table has columns"));
+    }
+    let sheets = match (table::open(bytes)?, format) {
         (Content::Workbook(sheets), None | Some(Format::Table)) => sheets,
         (Content::Workbook(_), _) => return Err(Error::ask("format", "a workbook is a table; use `header=none`")),
         (Content::Text(text), Some(Format::Lines)) => return plain(&text.column(|line| line.into())?, Vec::new()),
@@ -67,7 +79,7 @@ pub fn read(bytes: &[u8], options: Options<'_>) -> Result<Reagents> {
 /// Every row is a name as it stands.
 fn plain(sheet: &Sheet, notes: Vec<String>) -> Result<Reagents> {
     let named = |row: &Row| Ok(Reagent { name: row.first().to_owned(), well: None, plate: None });
-    Ok(Reagents { reagents: collect(sheet.filled_rows(), named)?, columns: Vec::new(), notes })
+    Ok(Reagents { reagents: collect(sheet.filled_rows(), named)?, notes, ..Reagents::default() })
 }
 
 fn tabular(sheet: &Sheet, options: Options<'_>) -> Result<Reagents> {
@@ -88,10 +100,13 @@ fn tabular(sheet: &Sheet, options: Options<'_>) -> Result<Reagents> {
         header.filter(|_| sheet.separator.is_some()).map_or(Ok(()), |header| row.check_fits(header))?;
         columns.read(row)
     })?;
+    let listed = traits::Listed { sheet, header, rows: &rows, reagents: &reagents };
+    let traits = listed.traits(&columns.traits, &mut notes)?;
+    let sides = columns.side.map_or_else(Vec::new, |column| listed.sides(column));
     let top = header.unwrap_or(first);
     let offered = if top.count() > 1 { top.width().min(MAX_OFFERED) } else { 0 };
     let columns = (0..offered).map(|column| shorten(top.cell(column), MAX_OFFERED).into()).collect();
-    Ok(Reagents { reagents, columns, notes })
+    Ok(Reagents { reagents, columns, traits, sides, notes })
 }
 
 fn collect<'a>(rows: impl Iterator<Item = &'a Row>, read: impl Fn(&Row) -> Result<Reagent>) -> Result<Vec<Reagent>> {

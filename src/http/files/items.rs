@@ -8,7 +8,7 @@ use super::Binary;
 use crate::formats::reagents;
 use crate::http::{Json, Problem, Query, Upload, Viewer};
 use crate::service::Service;
-use crate::session::{Reagent, Well};
+use crate::session::{Reagent, Trait, Well};
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +25,10 @@ pub struct ItemOptions {
     column: Option<String>,
     /// The column of source wells, by its heading or number, or `none`.
     wells: Option<String>,
+    /// The column that says which side each item is on.
+    side: Option<String>,
+    /// Whether to read the other columns as traits.
+    traits: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -33,6 +37,14 @@ pub struct ImportedItems {
     items: Vec<ImportedItem>,
     /// The heading or first cell of each of a table's columns, to choose from.
     columns: Vec<String>,
+    /// If asked for, as `hints.traits`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, BTreeMap<String, Trait>>>, nullable = false)]
+    traits: Option<reagents::Traits>,
+    /// If asked for, as `sides`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    sides: Option<Vec<Vec<String>>>,
     /// What was left out or assumed.
     notes: Vec<String>,
 }
@@ -58,14 +70,21 @@ struct ImportedItem {
 pub async fn import_items(
     State(service): State<Service>,
     Viewer(caller): Viewer,
-    Query(ItemOptions { sheet, format, header, column, wells }): Query<ItemOptions>,
+    Query(ItemOptions { sheet, format, header, column, wells, side, traits }): Query<ItemOptions>,
     Upload(file): Upload,
 ) -> Result<Json<ImportedItems>, Problem> {
+    let (has_side, traits) = (side.is_some(), traits == Some(true));
     let read = move |_: &_| {
-        let [sheet, header, column, wells] = [&sheet, &header, &column, &wells].map(Option::as_deref);
-        reagents::read(&file, reagents::Options { format, sheet, header, column, wells })
+        let [sheet, header, column, wells, side] = [&sheet, &header, &column, &wells, &side].map(Option::as_deref);
+        reagents::read(&file, reagents::Options { format, sheet, header, column, wells, side, traits })
     };
     let list = service.compute(&caller, read).await??;
     let items = list.reagents.into_iter().map(|Reagent { name, well, plate }| ImportedItem { name, well, plate });
-    Ok(Json(ImportedItems { items: items.collect(), columns: list.columns, notes: list.notes }))
+    Ok(Json(ImportedItems {
+        items: items.collect(),
+        columns: list.columns,
+        traits: traits.then_some(list.traits),
+        sides: has_side.then_some(list.sides),
+        notes: list.notes,
+    }))
 }

@@ -5,6 +5,7 @@ mod items;
 mod observations;
 mod plates;
 mod results;
+mod scores;
 mod worklists;
 
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
@@ -24,6 +25,7 @@ pub fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(observations::import_observations))
         .routes(routes!(observations::import_observations_with_items))
         .routes(routes!(plates::import_plate))
+        .routes(routes!(scores::import_scores))
         .routes(routes!(worklists::get_worklist))
         .routes(routes!(results::upload_results))
         .routes(routes!(results::undo::undo_upload))

@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::history::page_size;
 use super::{Reply, View};
 use crate::api::{AllSettings, SessionDetail, SessionPage};
-use crate::http::{Json, Operator, Path, Problem, Query, Retriable, Viewer, etag};
+use crate::http::{Json, Operator, Path, Problem, Query, Retriable, Viewer, WithScores, etag};
 use crate::service::{Filter, Service};
 use crate::session::{self, NewSession, Status};
 
@@ -31,9 +31,12 @@ pub async fn create_session(
     State(service): State<Service>,
     Operator(caller): Operator,
     Query(view): Query<View>,
-    Retriable(mut new, retry): Retriable<NewSession>,
+    WithScores(mut new, retry): WithScores<NewSession>,
 ) -> Result<Response, Problem> {
     let team = new.team.take();
+    if let Some(hints) = &mut new.hints {
+        service.fetch_studies(&caller, team.as_deref(), hints).await?;
+    }
     let entries = service.compute(&caller, move |_| new.into_entries(rand::random())).await??;
     Ok(Reply::created(&service.create(&caller, team, retry, entries).await?, view))
 }

@@ -9,8 +9,8 @@ use uuid::Uuid;
 use super::reply::carry_out;
 use super::{Reply, View};
 use crate::evidence::QueryId;
-use crate::http::{Json, Operator, Path, Problem, Query, Upload};
-use crate::service::Service;
+use crate::http::{Json, Operator, Path, Problem, Query, Upload, WithScores};
+use crate::service::{Caller, Service};
 use crate::session::{self, Command, Entry, Patch, Well};
 
 /// Change settings
@@ -26,9 +26,20 @@ pub async fn change_session(
     Operator(caller): Operator,
     Path(id): Path<Uuid>,
     Query(view): Query<View>,
-    Json(patch): Json<Patch>,
+    WithScores(mut patch, _): WithScores<Patch>,
 ) -> Result<Reply, Problem> {
+    fetch_studies(&service, &caller, id, &mut patch).await?;
     carry_out(&service, &caller, id, Command::Patch(patch.into()), view.shown()).await
+}
+
+async fn fetch_studies(service: &Service, caller: &Caller, id: Uuid, patch: &mut Patch) -> Result<(), Problem> {
+    if let Some(Some(hints)) = &mut patch.hints
+        && !hints.sessions.is_empty()
+    {
+        let team = service.read(caller, id).await?.team;
+        service.fetch_studies(caller, Some(&team), hints).await?;
+    }
+    Ok(())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -56,8 +67,9 @@ pub async fn preview_change(
     State(service): State<Service>,
     Operator(caller): Operator,
     Path(id): Path<Uuid>,
-    Json(patch): Json<Patch>,
+    WithScores(mut patch, _): WithScores<Patch>,
 ) -> Result<Json<Preview>, Problem> {
+    fetch_studies(&service, &caller, id, &mut patch).await?;
     let session = service.read(&caller, id).await?;
     let preview = move |_: &_| {
         let mut withdrawn = Vec::new();

@@ -50,14 +50,17 @@ impl Learner {
         evidence: &Evidence,
         pending: &[ItemSet],
         round: &Round<'_>,
-        budget_after: Option<usize>,
+        situation: &Situation<'_>,
     ) -> Result<Proposal, Halt> {
         let (count, cancel) = (round.room(), round.cancel);
         if count == 0 {
             return Ok(Proposal::default());
         }
-        let request = Request { evidence, proof: &self.proof, pending, count, budget_after, cancel };
-        self.strategy.get_or_insert_with(start).propose(&request)
+        let request =
+            Request { evidence, proof: &self.proof, pending, count, budget_after: situation.room.after, cancel };
+        let strategy = self.strategy.get_or_insert_with(start);
+        strategy.note_observations(&situation.knowledge.observations);
+        strategy.propose(&request)
     }
 }
 
@@ -109,7 +112,7 @@ impl Search {
         }
         let is_paper_fit = !self.is_paper_over;
         let start = || strategy(situation, is_paper_fit);
-        let Proposal { pools, outlook } = self.whole.propose(start, evidence, &wells, round, situation.room.after)?;
+        let Proposal { pools, outlook } = self.whole.propose(start, evidence, &wells, round, situation)?;
         pools.into_iter().for_each(|pool| round.search(purpose, pool));
         if round.wells().next().is_none()
             && situation.is_the_papers()
@@ -149,7 +152,7 @@ impl Search {
         let inside: Vec<_> = round.wells().filter_map(|pool| view.project(pool)).collect();
         // At depth 0 only the stage's maskers on their own are left.
         let Proposal { pools, outlook } = if view.evidence().rules().depth > 0 {
-            learner.propose(|| strategy(situation, false), view.evidence(), &inside, round, situation.room.after)?
+            learner.propose(|| strategy(situation, false), view.evidence(), &inside, round, situation)?
         } else {
             Proposal::default()
         };
@@ -171,6 +174,6 @@ fn strategy(situation: &Situation<'_>, is_paper_fit: bool) -> Box<dyn Strategy> 
         (Ok(Some(choice)), _) if is_paper_fit => Box::new(Paper::new(choice, situation.seed)),
         (_, StrategyName::Levelwise) => Box::new(Levelwise::new()),
         (_, StrategyName::Sieve) => Box::new(Sieve::new(seed)),
-        _ => Box::new(Guided::new(seed)),
+        _ => Box::new(Guided::knowing(seed, situation.knowledge.clone())),
     }
 }

@@ -1,17 +1,18 @@
 //! What `guided` will cost if the edges lie at random: finding the edges, confirming them, and clearing the rest.
 //!
-//! The form of each term comes from counting. The three constants were fitted to simulated runs.
+//! The form of each term comes from counting. The constants were fitted to simulated runs.
 
 use std::collections::BTreeMap;
 
-use super::{bits, exhaustive};
+use super::{bits_among, covering_across, most_in_a_pool, sought};
 use crate::evidence::{Noise, Rules};
-use crate::lattice::{choose, ln_choose};
+use crate::lattice::ln_choose;
 
 /// Covering `m` sets with pools that each hold a share `p` of them takes about this times `ln(m) / p`.
 /// Random pools would need 1. Under a cap, where known edges are seldom in the way, it is less.
 const GREEDY: f64 = 0.4;
 const GREEDY_UNDER_CAP: f64 = 0.32;
+const ACROSS_SIDES: f64 = 1.1;
 /// The wells that a run spends on guesses that later answers would have spared, as a share of one round.
 const SPARE_WELLS: f64 = 0.8;
 
@@ -34,14 +35,15 @@ pub fn forecast(rules: &Rules, edges: &BTreeMap<usize, usize>, batch: usize) -> 
     let assay = Assay::new(rules.noise, count);
     // Under a small cap the covering pools find the edges, and each is then located within one pool.
     let to_locate = |(&size, &count): (&usize, &usize)| {
-        bits(rules.items, size, count).min(count as f64 * choose(rules.cap, size).log2())
+        bits_among(rules.sides.count(rules.items, size).round(), count)
+            .min(count as f64 * most_in_a_pool(rules, size).max(1.0).log2())
     };
     let finding = edges.iter().map(to_locate).sum::<f64>() / assay.bits_per_answer;
     let clearing = around_edges(rules, edges, &assay).max(under_cap(rules, &assay));
     let one_by_one = finding + count * assay.tests_to_confirm + clearing;
 
     let batch = batch as f64;
-    let most = exhaustive(rules.items, rules.depth) * assay.tests_to_clear.max(assay.tests_to_confirm);
+    let most = sought(rules) * assay.tests_to_clear.max(assay.tests_to_confirm);
     let experiments = (one_by_one + SPARE_WELLS * (batch - 1.0)).min(most);
     // The last confirmations take a round of their own.
     Forecast { experiments, rounds: (experiments + batch - 1.0) / batch }
@@ -66,6 +68,10 @@ fn around_edges(rules: &Rules, edges: &BTreeMap<usize, usize>, assay: &Assay) ->
 fn under_cap(rules: &Rules, assay: &Assay) -> f64 {
     if rules.cap >= rules.items {
         return 0.0;
+    }
+    if !rules.sides.is_empty() {
+        // A grid of blocks covers the sets across the sides with no overlap.
+        return assay.layers(ACROSS_SIDES) * covering_across(rules);
     }
     let in_one_pool = ln_choose(rules.cap, rules.depth);
     // Single items are covered with no overlap.

@@ -9,11 +9,18 @@ use std::f64::consts::LN_2;
 
 pub use forecast::{Forecast, forecast};
 
-use crate::lattice::choose;
+use crate::evidence::Rules;
+use crate::lattice::{ItemSet, choose};
+
+/// With sides, larger sets are not counted, which keeps the work small at any depth.
+const LARGEST_ACROSS: usize = 64;
 
 /// The bits that name `edges` of the sets of `size` items.
 fn bits(items: usize, size: usize, edges: usize) -> f64 {
-    let sets = choose(items, size).round();
+    bits_among(choose(items, size).round(), edges)
+}
+
+fn bits_among(sets: f64, edges: usize) -> f64 {
     let fewer = (edges as f64).min(sets - edges as f64).max(0.0) as usize;
     (0..fewer).map(|i| ((sets - i as f64) / (i + 1) as f64).ln()).sum::<f64>() / LN_2
 }
@@ -60,4 +67,38 @@ pub fn exhaustive(items: usize, depth: usize) -> f64 {
         }
     }
     total
+}
+
+/// The same for the sets that the sides allow.
+pub fn sought(rules: &Rules) -> f64 {
+    if rules.sides.is_empty() {
+        return exhaustive(rules.items, rules.depth);
+    }
+    (0..=rules.depth.min(LARGEST_ACROSS)).map(|size| rules.sides.count(rules.items, size).round()).sum()
+}
+
+/// Lemma 1 for the sets of `size` items that the sides allow.
+pub fn counting_across(rules: &Rules, size: usize, s: usize) -> f64 {
+    let sets = rules.sides.count(rules.items, size).round();
+    bits_among(sets, s.min((sets / 2.0) as usize)).ceil()
+}
+
+/// The pools that it takes to hold every sought set, if each holds as many as a pool can.
+pub fn covering_across(rules: &Rules) -> f64 {
+    let pools = |size| rules.sides.count(rules.items, size) / most_in_a_pool(rules, size).max(1.0);
+    (1..=rules.depth.min(LARGEST_ACROSS)).map(pools).fold(0.0, f64::max).ceil()
+}
+
+/// The most sought sets of `size` items in one pool: it takes the items on no side, and of the sides equally many.
+fn most_in_a_pool(rules: &Rules, size: usize) -> f64 {
+    let mut sides: Vec<usize> = rules.sides.sets().iter().map(ItemSet::len).collect();
+    sides.sort_unstable();
+    let free = rules.cap.min(rules.items - sides.iter().sum::<usize>());
+    let (mut room, mut counts) = (rules.cap - free, (0..=size).map(|taken| choose(free, taken)).collect::<Vec<_>>());
+    for (at, &side) in sides.iter().enumerate() {
+        let share = side.min(room / (sides.len() - at));
+        room -= share;
+        (1..=size).rev().for_each(|taken| counts[taken] += share as f64 * counts[taken - 1]);
+    }
+    counts[size]
 }

@@ -281,8 +281,9 @@ pub mod outlook {
     /// The suspects that are shown.
     pub const MOST_SUSPECTS: usize = 200;
     pub const LEAST_CHANCE: f64 = 0.05;
-    /// How many times the experiments a lab that errs takes.
-    pub const NOISY_COST: f64 = 2.0;
+    /// In a lab that errs, the looks that an edge or a cleared set takes, and the pools that check the result.
+    pub const NOISY_LOOKS: f64 = 2.0;
+    pub const CHECKING_POOLS: f64 = 20.0;
 }
 
 /// Suspects.

@@ -25,7 +25,7 @@ pub type Members = SmallVec<[Item; 4]>;
 /// Numbers are cut into this many classes, so that a middle range can matter too.
 const QUANTILES: f64 = 5.0;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Hint {
     pub ranking: Option<Ranking>,
     /// For each item, a number about 0. Empty if the hint gives none.
@@ -36,6 +36,7 @@ pub struct Hint {
 }
 
 /// A partition of the items. One that the hint says nothing of is a class of its own.
+#[derive(Debug)]
 pub struct Classes {
     of: Vec<u32>,
     members: Vec<Vec<Item>>,

@@ -22,6 +22,7 @@ pub struct Rank {
     pub bottom: f32,
 }
 
+#[derive(Debug)]
 pub struct Ranking {
     /// Best first.
     pub sets: Vec<Members>,

@@ -190,7 +190,7 @@ mod tests {
         let (mut chain, mut rng) = (Chain::new(groups, 2, None), Random::seed_from_u64(0));
         chain.restart(&mut rng);
         let holds_both = |_: &usize| {
-            chain.sweep(2, usize::MAX / 2, &mut rng);
+            (0..20).for_each(|_| chain.step(&mut rng));
             chain.edges.contains(&Id::new(2))
         };
         let share = (0..20_000).filter(holds_both).count() as f64 / 20_000.0;
