@@ -54,7 +54,7 @@ fn borders_equal_generate_and_test() {
         let reacting = minimal(&sets_where(items, |set| holds_a_yes(&evidence, set)));
         let cleared = sets_where(items, |set| pools_around(&evidence, set, false) > 0);
         let edges = reacting.iter().filter(|set| set.iter().all(|item| cleared.contains(&set.without(item))));
-        let barriers: Vec<&ItemSet> = edges.chain(forbidden.sets()).collect();
+        let barriers: Vec<ItemSet> = edges.cloned().chain(forbidden.sets().map(ItemSet::from)).collect();
         let open = sets_where(items, |set| {
             set.len() <= depth && !cleared.contains(set) && !barriers.iter().any(|barrier| barrier.is_subset(set))
         });
