@@ -3841,6 +3841,11 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Plate'
           - type: 'null'
+        always:
+          oneOf:
+          - $ref: '#/components/schemas/ItemList'
+            description: Reagents that go into every well and are no items, such as a catalyst. Listed as `items` are.
+          - type: 'null'
         observations:
           type:
           - array
@@ -3945,6 +3950,11 @@ components:
         assignment:
           type: string
           description: The same pool as one character per item, in the order of the session's items.
+        always:
+          type: array
+          items:
+            type: string
+          description: The reagents that go in besides.
         well:
           $ref: '#/components/schemas/Well'
         station:
@@ -4031,6 +4041,11 @@ components:
         plate:
           oneOf:
           - $ref: '#/components/schemas/PlatePatch'
+          - type: 'null'
+        always:
+          oneOf:
+          - $ref: '#/components/schemas/ItemList'
+            description: Replaces the whole list.
           - type: 'null'
         reason:
           type:
@@ -4968,6 +4983,11 @@ components:
         plate:
           oneOf:
           - $ref: '#/components/schemas/Plate'
+          - type: 'null'
+        always:
+          oneOf:
+          - $ref: '#/components/schemas/ItemList'
+            description: Reagents that go into every well, and are no items.
           - type: 'null'
     Shape:
       type: string

@@ -1,4 +1,4 @@
-//! `worklist`, `upload`, `export` and `import`, and the files that `create` reads.
+//! `worklist`, `upload`, `undo`, `export` and `import`, and the files that `create` reads.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -271,6 +271,28 @@ fn describe_upload(StateAfterUpload { state, upload }: &StateAfterUpload) -> Vec
     match recorded {
         true => [format!("Recorded for {tally}")].into_iter().chain(output::state(state)).collect(),
         false => answers.iter().map(line).chain([format!("Would record for {tally}")]).collect(),
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Undo {
+    #[command(flatten)]
+    target: Target,
+
+    /// The round whose last upload is taken back
+    #[arg(long, short)]
+    round: u32,
+
+    /// Why, for the log
+    #[arg(long)]
+    reason: String,
+}
+
+impl Undo {
+    pub fn run(self) -> Result<()> {
+        let (client, session) = self.target.connect()?;
+        let path = format!("{session}/rounds/{}/results/undo", self.round);
+        output::print(self.target.remote.json, &client.post(&path, &json!({"reason": self.reason}))?, output::state)
     }
 }
 

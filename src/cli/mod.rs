@@ -46,6 +46,8 @@ enum Command {
     Worklist(files::Worklist),
     /// Record a round's results from a reader export or a filled-in worklist
     Upload(files::Upload),
+    /// Take a round's last upload back
+    Undo(files::Undo),
     /// Show or export the edges found so far
     Result(sessions::Outcome),
     /// Change a session's settings
@@ -76,6 +78,7 @@ pub fn run() -> ExitCode {
         Some(Command::Answer(command)) => command.run(),
         Some(Command::Worklist(command)) => command.run(),
         Some(Command::Upload(command)) => command.run(),
+        Some(Command::Undo(command)) => command.run(),
         Some(Command::Result(command)) => command.run(),
         Some(Command::Change(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),

@@ -40,6 +40,12 @@ pub enum ItemList {
     Listed(Vec<Reagent>),
 }
 
+impl ItemList {
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(self, Self::Listed(reagents) if reagents.is_empty())
+    }
+}
+
 /// A session's items, in order.
 #[derive(Debug, Default)]
 pub struct Items {

@@ -24,6 +24,13 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
             "sessions: their error_rates differ, so their answers cannot be weighed alike".into(),
         ));
     }
+    let names =
+        |settings: &Settings| settings.always().iter().map(|reagent| reagent.name.clone()).collect::<BTreeSet<_>>();
+    if all().any(|settings| names(settings) != names(&first.settings)) {
+        return Err(Refusal::Conflict(
+            "sessions: their `always` differ, so their answers are about other mixtures".into(),
+        ));
+    }
     let list = ItemList::Listed(merged_reagents(sources));
     let items = Items::new(&list)?;
     let cap = all().filter_map(|settings| settings.max_pool_size).min();
@@ -48,6 +55,7 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
         confidence: all().map(|settings| settings.confidence).fold(0.0, f64::max),
         spot_checks: all().any(|settings| settings.spot_checks),
         assume_monotone,
+        always: first.settings.always.clone(),
         ..Settings::new(depth.unwrap_or(Depth::UpTo(1)))
     };
     settings.check(&items)?;

@@ -167,6 +167,14 @@ impl Session {
         moved.or(self.items.source(item))
     }
 
+    /// The reagents that go into every well, each with its source.
+    pub fn always(&self) -> impl Iterator<Item = (&str, Option<Source>)> {
+        self.settings.always().iter().map(|Reagent { name, well, plate }| {
+            let moved = self.settings.plate.as_ref().and_then(|plate| plate.sources.get(name)).cloned();
+            (name.as_str(), moved.or(well.map(|well| Source::new(well, plate.clone()))))
+        })
+    }
+
     pub fn queries(&self) -> &[Query] {
         &self.queries
     }

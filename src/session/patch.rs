@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 
 use super::settings::{ban, check_pool_count};
 use super::{
-    Budget, Depth, ErrorRates, Guess, Hints, Items, Plate, PlateSize, Refusal, Settings, Source, StrategyName, Well,
-    require,
+    Budget, Depth, ErrorRates, Guess, Hints, ItemList, Items, Plate, PlateSize, Refusal, Settings, Source,
+    StrategyName, Well, require,
 };
 use crate::lattice::ItemSet;
 
@@ -68,6 +68,10 @@ pub struct Patch {
     #[serde(default, deserialize_with = "given")]
     #[schema(value_type = Option<PlatePatch>)]
     pub plate: Option<Option<PlatePatch>>,
+    /// Replaces the whole list.
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<ItemList>)]
+    pub always: Option<Option<ItemList>>,
     /// Why, for the log.
     pub reason: Option<String>,
 }
@@ -148,6 +152,7 @@ impl Patch {
             spot_checks: self.spot_checks.unwrap_or(old.spot_checks),
             assume_monotone: self.assume_monotone.unwrap_or(old.assume_monotone),
             plate,
+            always: self.always.unwrap_or_else(|| old.always.clone()).filter(|list| !list.is_empty()),
         };
         settings.check(items)?;
         Ok(settings)
@@ -185,7 +190,9 @@ impl PlatePatch {
         let old = old.ok_or_else(|| Refusal::Invalid("plate.wells: required, since there is no plate yet".into()))?;
         let mut sources = if matches!(self.sources, Some(None)) { BTreeMap::new() } else { old.sources };
         for (name, NewSource(source)) in self.sources.flatten().unwrap_or_default() {
-            items.find("plate.sources", &name)?;
+            if source.is_none() && !sources.contains_key(&name) {
+                items.find("plate.sources", &name)?;
+            }
             match source {
                 Some(source) => sources.insert(name, source),
                 None => sources.remove(&name),

@@ -9,7 +9,7 @@ use utoipa::openapi::schema::{ObjectBuilder, Type};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{Items, Refusal, require};
+use super::{Items, Reagent, Refusal, require};
 use crate::lattice::ItemSet;
 
 const LETTERS: u8 = 26;
@@ -227,7 +227,7 @@ impl Plate {
         self.layout(None).free_wells().count()
     }
 
-    pub(super) fn check(&self, items: &Items) -> Result<(), Refusal> {
+    pub(super) fn check(&self, items: &Items, always: &[Reagent]) -> Result<(), Refusal> {
         let mut reserved = BTreeSet::new();
         for (field, wells) in [("blanks", &self.blanks), ("positives", &self.positives)] {
             for &well in wells {
@@ -240,7 +240,8 @@ impl Plate {
         require(self.positive.is_none() || !self.positives.is_empty(), || {
             "plate.positive: name the wells for it in plate.positives".into()
         })?;
-        self.sources.keys().try_for_each(|name| items.find("plate.sources", name).map(drop))?;
+        let mut of_items = self.sources.keys().filter(|&name| always.iter().all(|reagent| reagent.name != *name));
+        of_items.try_for_each(|name| items.find("plate.sources", name).map(drop))?;
         let volumes = [
             ("volume_nl", self.volume_nl),
             ("droplet_nl", self.droplet_nl),

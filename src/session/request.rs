@@ -51,6 +51,8 @@ pub struct NewSession {
     /// With `false`, which needs `levelwise`, a no says nothing about the smaller pools inside it.
     pub assume_monotone: Option<bool>,
     pub plate: Option<Plate>,
+    /// Reagents that go into every well and are no items, such as a catalyst. Listed as `items` are.
+    pub always: Option<ItemList>,
     /// Earlier experiments.
     pub observations: Option<Vec<Experiment>>,
     /// The same seed, release and answers give the same queries. Random by default.
@@ -80,6 +82,7 @@ impl NewSession {
             spot_checks: self.spot_checks.unwrap_or(defaults.spot_checks),
             assume_monotone: self.assume_monotone.unwrap_or(defaults.assume_monotone),
             plate: self.plate.clone(),
+            always: self.always.clone().filter(|list| !list.is_empty()),
         };
         settings.check(&items)?;
         Ok((items, settings))

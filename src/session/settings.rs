@@ -10,7 +10,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::items::check_text;
-use super::{Guess, Items, Plate, Refusal, Weights, require};
+use super::{Guess, ItemList, Items, Plate, Reagent, Refusal, Weights, require};
 use crate::evidence::Rules;
 use crate::lattice::ItemSet;
 use crate::strategy::paper::{self, Algorithm};
@@ -19,6 +19,7 @@ const MAX_DEPTH: usize = 16;
 pub(super) const MAX_BATCH: usize = 1536;
 /// Bounds the size of a state, which spells out every item for every query.
 const MAX_ITEMS_TIMES_BATCH: usize = 20_000_000;
+const MAX_ALWAYS: usize = 100;
 const MAX_BANS: usize = 100_000;
 /// Bounds the memory of a list of pools, each of which takes a bit for every item.
 pub(super) const MAX_ITEMS_TIMES_POOLS: usize = 1_000_000_000;
@@ -43,6 +44,9 @@ pub struct Settings {
     pub spot_checks: bool,
     pub assume_monotone: bool,
     pub plate: Option<Plate>,
+    /// Reagents that go into every well, and are no items.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub always: Option<ItemList>,
 }
 
 /// `max_edge_size`: a number, or `"any"`.
@@ -137,6 +141,7 @@ impl Settings {
             spot_checks: true,
             assume_monotone: true,
             plate: None,
+            always: None,
         }
     }
 
@@ -229,6 +234,7 @@ impl Settings {
     /// The checks that a stored log must pass too.
     pub(super) fn check_ranges(&self, items: &Items) -> Result<(), Refusal> {
         self.name.iter().try_for_each(|name| check_text(&"name", name, MAX_NAME))?;
+        self.check_always(items)?;
         self.check_sizes(items)?;
         self.check_chances()
     }
@@ -246,6 +252,21 @@ impl Settings {
         core(self) == core(other)
     }
 
+    pub(super) fn always(&self) -> &[Reagent] {
+        if let Some(ItemList::Listed(reagents)) = &self.always { reagents } else { &[] }
+    }
+
+    fn check_always(&self, items: &Items) -> Result<(), Refusal> {
+        let Some(list) = &self.always else { return Ok(()) };
+        require((1..=MAX_ALWAYS).contains(&self.always().len()), || {
+            format!("always: must be a list of 1 to {MAX_ALWAYS} names")
+        })?;
+        Items::new(list).map_err(|cause| Refusal::Invalid(cause.to_string().replacen("items", "always", 1)))?;
+        self.always().iter().try_for_each(|Reagent { name, .. }| {
+            require(items.find("always", name).is_err(), || format!("always: {name:?} is an item"))
+        })
+    }
+
     fn check_sizes(&self, items: &Items) -> Result<(), Refusal> {
         let (count, batch) = (items.len(), self.batch_size);
         if let Depth::UpTo(depth) = self.max_edge_size {
@@ -259,7 +280,7 @@ impl Settings {
         self.expected_by_size(count)?;
         require(self.max_edges != Some(0), || "max_edges: must be at least 1".into())?;
         if let Some(plate) = &self.plate {
-            plate.check(items)?;
+            plate.check(items, self.always())?;
             let free = plate.free_wells();
             require(batch <= free, || format!("batch_size: the plate has only {free} free wells"))?;
         }

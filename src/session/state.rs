@@ -116,6 +116,9 @@ pub struct OpenQuery {
     pub items: Named,
     /// The same pool as one character per item, in the order of the session's items.
     pub assignment: String,
+    /// The reagents that go in besides.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub always: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub well: Option<Well>,
@@ -223,6 +226,7 @@ impl Session {
             purpose: query.purpose,
             planned_by: self.stand_in(query),
             assignment: items.assignment(),
+            always: self.always().map(|(name, _)| name.to_owned()).collect(),
             items,
             well: query.well,
             station: lease.map(|lease| lease.station.clone()),

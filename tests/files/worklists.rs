@@ -230,3 +230,19 @@ fn the_bench_sheet_lists_by_reagent_under_the_label() {
         assert!(page.split("<table").skip(1).all(|table| table.split("</thead>").next().unwrap().contains(&label)));
     }
 }
+
+#[test]
+fn what_is_always_there_goes_into_every_well() {
+    let server = Server::start();
+    let (path, _) = thirsty(&server, json!({"backfill": {"well": "H12"}}));
+    server.patch(&path, json!({"always": ["water"]})).refused(422, "always: \"water\" is an item");
+    let state = server.patch(&path, json!({"always": ["catalyst"]})).ok();
+    assert_eq!(state["queries"][0]["always"], json!(["catalyst"]));
+    assert!(parse(&worklist(&server, &path, "csv").body)[1..].iter().all(|row| row.contains(&"catalyst".into())));
+    worklist(&server, &path, "echo").refused(422, "no source well is known for \"catalyst\"");
+
+    server.patch(&path, json!({"plate": {"sources": {"catalyst": {"well": "E5"}}}})).ok();
+    let contents = run_echo(&worklist(&server, &path, "echo").expect(200).body);
+    assert_eq!(contents.len(), 26);
+    assert!(contents.values().all(|sources| sources["E5"] == 100.0 && sources.values().sum::<f64>() == 500.0));
+}

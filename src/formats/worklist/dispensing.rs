@@ -43,7 +43,9 @@ pub struct Dispensing<'a> {
 
 impl<'a> Dispensing<'a> {
     pub fn new(worklist: &'a Worklist<'a>, instrument: Instrument) -> Result<Self> {
-        if worklist.mixtures.iter().map(|mixture| mixture.pool.len()).sum::<usize>() > MAX_TRANSFERS {
+        if worklist.mixtures.iter().map(|mixture| mixture.pool.len() + worklist.always.len()).sum::<usize>()
+            > MAX_TRANSFERS
+        {
             let remedy = "use the format csv, or set `max_pool_size`";
             return Err(Error::invalid(format!("format: the round has over {MAX_TRANSFERS} transfers; {remedy}")));
         }
@@ -58,16 +60,23 @@ impl<'a> Dispensing<'a> {
             is_solvent: false,
         };
         let mut liquids: Vec<Liquid<'a>> = (0..).zip(targets).map(liquid).collect();
+        liquids.extend(worklist.always.iter().map(|(name, source)| Liquid {
+            name,
+            source: source.as_ref(),
+            targets: worklist.mixtures.iter().collect(),
+            is_solvent: false,
+        }));
         liquids.sort_by_key(|liquid| liquid.source.map(|source| &source.plate));
 
         let mut portions = worklist.largest_pool();
         if let Some(source) = worklist.plate().and_then(|plate| plate.backfill.as_ref()) {
             // Filling to the cap makes the concentrations equal from round to round too.
-            let cap = worklist.session.settings().max_pool_size.unwrap_or(0).min(liquids.len());
+            let cap = worklist.session.settings().max_pool_size.unwrap_or(0).min(worklist.session.items().len());
             portions = portions.max(cap).max(1);
             let targets = worklist.mixtures.iter().filter(|mixture| mixture.pool.len() < portions).collect();
             liquids.insert(0, Liquid { name: SOLVENT, source: Some(source), targets, is_solvent: true });
         }
+        portions += worklist.always.len();
         liquids.retain(|liquid| !liquid.targets.is_empty());
         let volume = worklist.plate().and_then(|plate| plate.volume_nl).unwrap_or(instrument.default_volume);
         Ok(Self { worklist, instrument, volume, portions, liquids })
@@ -77,8 +86,12 @@ impl<'a> Dispensing<'a> {
         self.worklist.plate()?.backfill.as_ref()
     }
 
+    fn room_in(&self, mixture: &Mixture) -> usize {
+        self.portions - self.worklist.always.len() - mixture.pool.len()
+    }
+
     pub fn solvent(&self, mixture: &Mixture) -> Option<f64> {
-        self.backfill().map(|_| self.volume * (self.portions - mixture.pool.len()) as f64)
+        self.backfill().map(|_| self.volume * self.room_in(mixture) as f64)
     }
 
     /// The volumes in a sentence.
@@ -90,7 +103,7 @@ impl<'a> Dispensing<'a> {
 
     /// How many volumes of a liquid go into a well.
     pub fn portions_of(&self, liquid: &Liquid<'_>, target: &Mixture) -> usize {
-        if liquid.is_solvent { self.portions - target.pool.len() } else { 1 }
+        if liquid.is_solvent { self.room_in(target) } else { 1 }
     }
 
     fn all_portions(&self, liquid: &Liquid<'_>) -> usize {

@@ -109,6 +109,8 @@ pub struct Worklist<'a> {
     name: String,
     size: Option<PlateSize>,
     mixtures: Vec<Mixture>,
+    /// The reagents that go into every well, blanks too.
+    always: Vec<(&'a str, Option<Source>)>,
 }
 
 impl<'a> Worklist<'a> {
@@ -125,6 +127,7 @@ impl<'a> Worklist<'a> {
             name: PlateName::new(id, round.number).titled(session.settings().name.as_deref()),
             size: round.layout.as_ref().map(|layout| layout.wells),
             mixtures,
+            always: session.always().collect(),
         }
     }
 
@@ -166,10 +169,13 @@ impl<'a> Worklist<'a> {
     }
 
     /// The sources of the whole session, so that what follows from them is the same in every round.
-    fn stock(&self) -> impl Iterator<Item = (&'a str, &'a Source)> {
+    fn stock(&self) -> impl Iterator<Item = (&str, &Source)> {
         let items = 0..self.session.items().len() as Item;
         let reagents = items.filter_map(|item| Some((self.item(item), self.source(item)?)));
-        reagents.chain(self.plate().and_then(|plate| plate.backfill.as_ref()).map(|source| (SOLVENT, source)))
+        let always = self.always.iter().filter_map(|(name, source)| Some((*name, source.as_ref()?)));
+        reagents
+            .chain(always)
+            .chain(self.plate().and_then(|plate| plate.backfill.as_ref()).map(|source| (SOLVENT, source)))
     }
 
     /// As set, or else the smallest plate that has every source well.
@@ -185,7 +191,7 @@ impl<'a> Worklist<'a> {
     }
 
     fn names(&self, mixture: &'a Mixture) -> impl Iterator<Item = &'a str> {
-        mixture.pool.iter().map(|item| self.item(item))
+        mixture.pool.iter().map(|item| self.item(item)).chain(self.always.iter().map(|&(name, _)| name))
     }
 
     fn source(&self, item: Item) -> Option<&'a Source> {
@@ -200,6 +206,11 @@ impl<'a> Worklist<'a> {
         let remedy = "set `plate`, and withdraw the round to have it planned again";
         self.size
             .ok_or_else(|| Error::invalid(format!("format: round {} has no wells for a robot; {remedy}", self.round)))
+    }
+
+    /// The most reagents in one well.
+    fn most_names(&self) -> usize {
+        self.largest_pool() + self.always.len()
     }
 
     fn largest_pool(&self) -> usize {

@@ -16,7 +16,7 @@ const ANSWER_COLUMN: u16 = 3;
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 fn header(worklist: &Worklist<'_>) -> impl Iterator<Item = String> {
-    HEADINGS.map(String::from).into_iter().chain((1..=worklist.largest_pool()).map(|place| format!("item_{place}")))
+    HEADINGS.map(String::from).into_iter().chain((1..=worklist.most_names()).map(|place| format!("item_{place}")))
 }
 
 fn keys(worklist: &Worklist<'_>, mixture: &Mixture) -> [String; HEADINGS.len()] {
@@ -25,7 +25,7 @@ fn keys(worklist: &Worklist<'_>, mixture: &Mixture) -> [String; HEADINGS.len()] 
 }
 
 pub fn csv(worklist: &Worklist<'_>) -> File {
-    let (mut csv, width) = (Csv::new(), worklist.largest_pool());
+    let (mut csv, width) = (Csv::new(), worklist.most_names());
     csv.row(header(worklist));
     for mixture in &worklist.mixtures {
         let names = worklist.names(mixture).chain(std::iter::repeat("")).take(width);
