@@ -93,8 +93,8 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await audit("upload");
 
       await open(await create(server, { observations: [true, false].map((answer) => ({ items: ["urea"], answer })) }));
-      await sees(page, "1 contradiction");
-      await audit("contradiction");
+      await sees(page, "The assay errs more than was declared");
+      await audit("warning");
       await open("");
       await page.getByRole("table").waitFor();
       await audit("sessions");

@@ -5,25 +5,26 @@ import { Card, Field } from "../ui/controls.js";
 import { count, number, roughly } from "../ui/format.js";
 import { useLoad, useSettled } from "../ui/hooks.js";
 import { Bar } from "../ui/labels.js";
-import { html, useState } from "../ui/preact.js";
+import { html } from "../ui/preact.js";
 import { Failure, Notice } from "../ui/states.js";
 import { toSettings } from "./draft.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
-/** @param {{ items?: number, draft: Draft }} props */
-export function Forecast({ items, draft }) {
-  const [typed, setTyped] = useState("");
+/**
+ * The guess as the API takes it. With no depth to go by, it is taken to be of pairs.
+ * @type {(guess: number, items: number, draft: Draft) => Record<number, number>}
+ */
+export function expectation(guess, items, draft) {
+  const size = Math.min(Number(draft.depth) || 2, items);
+  return { [size === items ? 1 : size]: guess };
+}
+
+/** @param {{ items?: number, draft: Draft, typed: string, onTyped: (guess: string) => void }} props */
+export function Forecast({ items, draft, typed, onTyped }) {
   const usual = Math.ceil((items ?? 0) / 10);
   const guess = typed === "" ? usual : Number(typed);
-  // With no depth to go by, the guess is taken to be of pairs.
-  const size = Math.min(Number(draft.depth) || 2, items ?? 1);
-  const body = items && {
-    ...toSettings(draft),
-    name: null,
-    items,
-    expected_edges: size === items ? { 1: guess } : { [size]: guess },
-  };
+  const body = items && { ...toSettings(draft), name: null, items, expected_edges: expectation(guess, items, draft) };
   const question = useSettled(JSON.stringify(body));
   /** @type {import("../ui/hooks.js").Load<Schemas["Estimate"] | null>} */
   const { data, error } = useLoad(
@@ -38,9 +39,9 @@ export function Forecast({ items, draft }) {
         type="number"
         min="0"
         placeholder=${items && usual}
-        hint="A guess, for this forecast alone."
+        hint="A guess. It sizes the first round, and never ends the search."
         value=${typed}
-        onValue=${setTyped}
+        onValue=${onTyped}
       />
       <${Failure} error=${error} live />
       ${!error && (data ? html`<${Costs} estimate=${data} draft=${draft} />` : html`<p class="muted">Add reagents to see the cost.</p>`)}
@@ -49,8 +50,10 @@ export function Forecast({ items, draft }) {
 }
 
 /** @param {{ estimate: Schemas["Estimate"], draft: Draft }} props */
-function Costs({ estimate: { guided, exhaustive }, draft }) {
+function Costs({ estimate: { guided, exhaustive, one_round: once }, draft }) {
   const [ours, theirs] = [guided.experiments ?? Infinity, exhaustive.experiments ?? Infinity];
+  const isOneRound = draft.budgetUnit === "rounds" && Number(draft.budget) === 1;
+  const design = `One round of ${count(once.wells, "well")}, with ${count(once.pool_size, "reagent")} in each, identifies them 19 times in 20, without proof.`;
   const needed = (draft.budgetUnit === "rounds" ? guided.rounds : guided.experiments) ?? Infinity;
   /**
    * @param {string} label
@@ -68,8 +71,10 @@ function Costs({ estimate: { guided, exhaustive }, draft }) {
     <div class="stack" role="status">
       ${line("With hyperprobe, about", guided)} ${line("Testing every combination", exhaustive)}
       ${theirs >= 2 * ours && html`<p>About <strong>${number(roughly(theirs / ours))} times fewer</strong> experiments.</p>`}
+      ${isOneRound && html`<p>${design}</p>`}
     </div>
     ${
+      !isOneRound &&
       draft.budget &&
       Number(draft.budget) < needed &&
       html`<${Notice} tone="warning"><p>The budget is below the forecast, so expect a partial result.</p><//>`

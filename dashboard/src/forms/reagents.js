@@ -17,7 +17,15 @@ const UNCHOSEN = ["", "Found by itself"];
 const FORMATS = [UNCHOSEN, ["lines", "Lines: one name each"], ["table", "Table"], ["fasta", "FASTA"]];
 /** @type {(word: string) => string[]} */
 const numbered = (word) => Array.from({ length: 30 }, (_, at) => `${word} ${at + 1}`);
-const BLANK = { list: /** @type {List} */ (""), format: "", header: "", column: "", wells: "", sheet: "" };
+const BLANK = {
+  list: /** @type {List} */ (""),
+  format: "",
+  header: "",
+  column: "",
+  wells: "",
+  sheet: "",
+  traits: false,
+};
 
 /**
  * @param {string} name of the draft
@@ -76,7 +84,8 @@ export function Reagents({ source, setSource, read }) {
  * @param {Omit<ReturnType<typeof useReagents>, "items">} props
  */
 function Reading({ source, setSource, read }) {
-  const { list, ...chosen } = source;
+  const { list, column, wells, header, format, sheet } = source;
+  const chosen = { column, wells, header, format, sheet };
   const { columns = [], notes = [] } = read.data?.list === list ? read.data : {};
   if (!read.error && columns.length < 2 && notes.length === 0 && !Object.values(chosen).some(Boolean)) return null;
   /** @type {(name: keyof typeof chosen, options?: string[][]) => Children} */

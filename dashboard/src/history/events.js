@@ -51,6 +51,8 @@ export function describeEvent(event, names, replaced) {
       const { round, threshold, held } = event.file;
       return `Uploaded a file for round ${round}${threshold ? ` (${threshold})` : ""}${held ? `, held back: ${held}` : ""}`;
     }
+    case "hinted":
+      return event.hints.length ? `Set the hints: ${some(event.hints)}` : "Removed the hints";
     case "undone":
       return `Undid the last upload for round ${event.round}${because(event.reason)}`;
     case "withdrawn":

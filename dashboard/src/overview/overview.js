@@ -12,8 +12,9 @@ import { useRole } from "../ui/user.js";
 import { Coverage } from "./coverage.js";
 import { Curve } from "./curve.js";
 import { Explorer } from "./explorer.js";
+import { Hints } from "./hints.js";
 import { Prediction } from "./prediction.js";
-import { Suspects } from "./suspects.js";
+import { Identified, Suspects } from "./suspects.js";
 import { Verdict } from "./verdict.js";
 
 const OUTLOOK_REST_MS = 60_000;
@@ -36,7 +37,7 @@ export function Overview() {
   const mayRepeat = useRole("operator");
   const isOpen = session.status !== "complete";
   // The guesses can take as long as a plan, so they are asked for last and nothing waits for them.
-  const isDue = isOpen && Boolean(proved.data && (frame || !proved.data.edges[0]?.items.length));
+  const isDue = Boolean(proved.data && (frame || !proved.data.edges[0]?.items.length));
   /** @type {import("../ui/hooks.js").Load<Hypergraph>} */
   const outlook = useLoad(
     async (signal) => (isDue ? get(`${path}/hypergraph`, {}, signal) : undefined),
@@ -44,9 +45,11 @@ export function Overview() {
     OUTLOOK_REST_MS,
   );
   const { cleared, remaining } = (isOpen && outlook.data) || {};
+  const hints = outlook.data?.hints;
   const result = proved.data && { ...proved.data, cleared, remaining };
   return html`
     ${!isOpen && result?.complete && html`<${Verdict} result=${result} />`}
+    ${session.blocked?.reason === "budget" && outlook.fresh && outlook.data && html`<${Identified} outlook=${outlook.data} />`}
     <${Figures} result=${result} />
     <${Explorer} result=${proved} frame=${frame} onDrawn=${setFrame} />
     <div class="cards">
@@ -58,6 +61,7 @@ export function Overview() {
     </div>
     <div class="cards">
       <${Prediction} />
+      ${hints && hints.length > 0 && html`<${Hints} hints=${hints} />`}
       <${Card} title="Export">
         <p class="muted">The combinations, or the whole session with its log for another server.</p>
         <${Downloads} files=${exportsOf(frame)} />
@@ -108,11 +112,8 @@ function Figures({ result }) {
 function describeRest(status, result) {
   if (status === "cancelled") return ["Nothing", "the search was stopped early"];
   if (status === "complete") return ["Nothing", "under these settings"];
-  const left = result?.remaining;
-  if (!left) return ["–", "no estimate yet"];
-  const finds = roughly(left.edges);
-  return [
-    `≈ ${number(Math.max(1, roughly(left.experiments)))}`,
-    `experiments, ${finds ? `about ${number(finds)} to find` : "to rule out the rest"}`,
-  ];
+  const range = result?.remaining?.range;
+  if (!range) return ["–", "not known yet"];
+  const span = (/** @type {number[]} */ ends) => [...new Set(ends.map((end) => number(roughly(end))))].join(" to ");
+  return [span(range.experiments), `experiments, with ${span(range.edges)} to find`];
 }

@@ -34,3 +34,31 @@ export function Suspects({ outlook, confirmed }) {
     <//>
   `;
 }
+
+/**
+ * What a study that ran out of budget has to show, such as one of a single round.
+ * @param {{ outlook: Hypergraph }} props
+ */
+export function Identified({ outlook: { suspects = [], to_prove: tests = [] } }) {
+  const likely = suspects
+    .filter(({ probability }) => probability > 0.5)
+    .sort((one, other) => other.probability - one.probability);
+  if (likely.length === 0) return null;
+  /** @param {string[]} items */
+  const test = (items) => html`<li><${Combination} items=${items} /></li>`;
+  return html`
+    <div class="cards">
+      <${Card} title="Identified" kind="suspects" tools=${html`<span class="badge failed">Likely, not proved</span>`}>
+        <ul class="stack tight scroll" tabindex="0">
+          ${likely.map(line)}
+        </ul>
+      <//>
+      <${Card} title="Tests that would prove them">
+        <ul class="stack tight scroll short" tabindex="0">
+          ${tests.map(test)}
+        </ul>
+        <small>Raise the budget, or run them and add them under Settings as earlier experiments.</small>
+      <//>
+    </div>
+  `;
+}

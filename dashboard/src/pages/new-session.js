@@ -4,7 +4,8 @@ import { get, newKey, send } from "../api/client.js";
 import { Bans } from "../forms/bans.js";
 import { BLANK_DRAFT, toDraft, toSettings } from "../forms/draft.js";
 import { Experiments, TableDrop, useExperiments } from "../forms/experiments.js";
-import { Forecast } from "../forms/forecast.js";
+import { Forecast, expectation } from "../forms/forecast.js";
+import { Hints, useHints } from "../forms/hints.js";
 import { Reagents, useReagents } from "../forms/reagents.js";
 import { SettingsFields } from "../forms/settings-fields.js";
 import { Card, Field, Form } from "../ui/controls.js";
@@ -39,8 +40,11 @@ export function NewSession({ like }) {
 function startingFrom(model) {
   const settings = model?.session.settings;
   const draft = settings ? { ...toDraft(settings), name: `${titleOf(model.session)}, repeated` } : BLANK_DRAFT;
-  return { draft, forbidden: settings?.forbidden ?? [], team: model?.session.team ?? "" };
+  return { draft, forbidden: settings?.forbidden ?? [], team: model?.session.team ?? "", guess: "" };
 }
+
+/** @param {Model} model */
+const listing = ({ session: { id, name, progress }, items }) => ({ id, name, progress, items: items.length });
 
 /** @param {{ model: Model | null }} props */
 function NewForm({ model }) {
@@ -52,17 +56,32 @@ function NewForm({ model }) {
     `${kept} settings`,
     useMemo(() => startingFrom(model), []),
   );
-  const { draft, forbidden, team } = form;
+  const { draft, forbidden, team, guess } = form;
+  const known = useHints(
+    `${kept} hints`,
+    reagents,
+    useMemo(() => (model ? [listing(model)] : []), []),
+  );
+  const { hints } = known;
   const { onSubmit, busy, error } = useAction();
   const { observations } = table;
-  const headers = useMemo(newKey, [items, observations, form]);
+  const headers = useMemo(newKey, [items, observations, hints, form]);
 
   async function start() {
     const settings = toSettings(draft);
     // The form has no fields for the robot's set-up, which a repeat keeps.
     const sources = items === model?.items ? model?.session.settings.plate?.sources : undefined;
     const plate = settings.plate && { ...model?.session.settings.plate, sources, ...settings.plate };
-    const body = { items, ...settings, plate, forbidden, observations, team: team.trim() || null };
+    const body = {
+      items,
+      ...settings,
+      plate,
+      forbidden,
+      observations,
+      hints,
+      expected_edges: guess && items ? expectation(Number(guess), items.length, draft) : null,
+      team: team.trim() || null,
+    };
     const { id } = await send("POST", "sessions?view=summary", body, { headers });
     forget(kept);
     location.hash = `#/sessions/${id}/bench`;
@@ -84,12 +103,21 @@ function NewForm({ model }) {
           onAllow=${(/** @type {string[]} */ mixture) => setBans(forbidden.filter((other) => other !== mixture))}
         />
         <${Card} title="Earlier experiments"><${TableDrop} ...${table} /><${Experiments} ...${table} /><//>
+        <${Hints} ...${known} />
       </div>
       <div class="stack sticky">
-        <${Forecast} items=${items?.length} draft=${draft} />
+        <${Forecast}
+          items=${items?.length}
+          draft=${draft}
+          typed=${guess}
+          onTyped=${(/** @type {string} */ guess) => setForm({ ...form, guess })}
+        />
         ${useRole("admin") && html`<${Field} name="team" label="Team" placeholder="default" hint="Only its tokens see the session." value=${team} onValue=${(/** @type {string} */ team) => setForm({ ...form, team })} />`}
         <${Failure} error=${error} />
-        <button class="primary large" disabled=${busy || !items || (table.source.file && !observations)}>
+        <button
+          class="primary large"
+          disabled=${busy || !items || !known.isReady || (table.source.file && !observations)}
+        >
           ${busy ? "Planning…" : "Start session"}
         </button>
         <small>The settings can be changed later, and no answer is lost.</small>

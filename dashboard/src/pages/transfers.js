@@ -1,14 +1,10 @@
 // Sessions that start from others: one from another server's file, or several merged.
 
-import { get, newKey, send } from "../api/client.js";
-import { Check, Field, FileDrop, Search } from "../ui/controls.js";
+import { newKey, send } from "../api/client.js";
+import { SessionPicker } from "../forms/session-picker.js";
+import { Field, FileDrop } from "../ui/controls.js";
 import { Dialog, useDialog } from "../ui/dialog.js";
-import { count, titleOf } from "../ui/format.js";
-import { useLoad, useSettled } from "../ui/hooks.js";
 import { html, useMemo, useState } from "../ui/preact.js";
-import { Loaded } from "../ui/states.js";
-
-const OFFERED = 20;
 
 /** @param {{ id: string }} session */
 const open = ({ id }) => (location.hash = `#/sessions/${id}`);
@@ -36,7 +32,7 @@ function Importing() {
 }
 
 function Merging() {
-  const [chosen, setChosen] = useState(/** @type {Schemas["Listing"][]} */ ([]));
+  const [chosen, setChosen] = useState(/** @type {import("../forms/session-picker.js").Chosen[]} */ ([]));
   const [name, setName] = useState("");
   const headers = useMemo(newKey, [chosen, name]);
   const body = { sessions: chosen.map(({ id }) => id), name: name.trim() || null };
@@ -50,32 +46,5 @@ function Merging() {
       <${SessionPicker} chosen=${chosen} onChosen=${setChosen} />
       <${Field} name="name" label="Name of the new session" placeholder="Optional" value=${name} onValue=${setName} />
     <//>
-  `;
-}
-
-/** @param {{ chosen: Schemas["Listing"][], onChosen: (sessions: Schemas["Listing"][]) => void }} props */
-export function SessionPicker({ chosen, onChosen }) {
-  const [typed, setTyped] = useState("");
-  const search = useSettled(typed.trim());
-  /** @type {import("../ui/hooks.js").Load<Schemas["SessionPage"]>} */
-  const page = useLoad(() => get("sessions", { search, limit: OFFERED }), [search]);
-  /** @param {Schemas["Listing"]} session */
-  function option(session) {
-    const others = chosen.filter(({ id }) => id !== session.id);
-    const label = `${titleOf(session)} (${count(session.items, "reagent")}, ${count(session.progress.answered, "experiment")})`;
-    const onValue = (/** @type {boolean} */ checked) => onChosen(checked ? [...others, session] : others);
-    return html`<${Check}
-      key=${session.id}
-      label=${label}
-      checked=${others.length < chosen.length}
-      onValue=${onValue}
-    />`;
-  }
-  // One that is chosen stays in view, whatever the search.
-  const list = (/** @type {Schemas["SessionPage"]} */ { sessions }) =>
-    [...chosen.filter(({ id }) => !sessions.some((other) => other.id === id)), ...sessions].map(option);
-  return html`
-    <${Search} label="Find a session" value=${typed} onValue=${setTyped} />
-    <div class="stack tight scroll short"><${Loaded} from=${page}>${list}<//></div>
   `;
 }

@@ -30,6 +30,7 @@ export const LABELS = {
   forbid: "Forbidden mixtures",
   forbidden: "Forbidden mixtures",
   allow: "Forbidden mixtures",
+  hints: "What you already know",
   observations: "Earlier experiments",
   threshold: "Threshold",
   yes: "A reaction reads",
