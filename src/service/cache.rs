@@ -25,7 +25,8 @@ impl Slot {
             let hinted: usize = live.session.hints().iter().map(|hint| hint.content.entries()).sum();
             live.session.items().len() + live.session.queries().len() + hinted / 2
         };
-        Some(self.live.try_lock().ok()?.as_ref().map_or(PART_BYTES, |live| SESSION_BYTES + PART_BYTES * parts(live)))
+        let bytes = |live: &Live| SESSION_BYTES + PART_BYTES * parts(live) + live.session.bytes_of_sets();
+        Some(self.live.try_lock().ok()?.as_ref().map_or(PART_BYTES, bytes))
     }
 }
 

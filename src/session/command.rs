@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::items::check_text;
 use super::settings::MAX_BATCH;
 use super::{
-    Answer, Budget, Entry, Experiment, Patch, Purpose, Query, Reading, Refusal, Session, Status, Upload, require,
+    Answer, Budget, Entry, Experiment, Items, Patch, Purpose, Query, Reading, Refusal, Session, Status, Upload, require,
 };
 use crate::evidence::{QueryId, Rules};
 
@@ -144,17 +144,20 @@ impl Session {
     fn patch(&self, mut patch: Patch) -> Result<Vec<Entry>, Refusal> {
         let reason = patch.reason.take();
         check_reason(&reason)?;
-        let hints = patch.hints.take().map(|hints| hints.unwrap_or_default().read(&self.items)).transpose()?;
+        let added = patch.add_items.take();
+        let extended = added.as_ref().map(|list| Items::clone(&self.items).with(list, "add_items")).transpose()?;
+        let items = extended.as_ref().unwrap_or(&self.items);
+        let hints = patch.hints.take().map(|hints| hints.unwrap_or_default().read(items)).transpose()?;
         let hinted = hints.filter(|hints| *hints != self.hints).map(Entry::Hinted);
-        let settings = patch.applied_to(&self.settings, &self.items)?;
+        let settings = patch.applied_to(&self.settings, items)?;
         // Any patch has failed pools tried again, since their cause may have been put right outside the session.
-        if settings == self.settings && !self.is_blocked_by_failures() {
+        if settings == self.settings && added.is_none() && !self.is_blocked_by_failures() {
             return Ok(hinted.into_iter().collect());
         }
-        if self.status() == Status::Cancelled && !settings.asks_the_same_as(&self.settings) {
+        if self.status() == Status::Cancelled && (added.is_some() || !settings.asks_the_same_as(&self.settings)) {
             return Err(Refusal::Conflict("the session is cancelled, so its search cannot change".into()));
         }
-        let rules = settings.rules(&self.items)?;
+        let rules = settings.rules(items)?;
         let first_unaffordable = settings.budget.and_then(|budget| self.first_beyond(budget, &rules));
         let is_ruled_out = |query: &Query| {
             !rules.allows(&query.pool)
@@ -162,7 +165,11 @@ impl Session {
                 || query.purpose == Purpose::Control && !settings.spot_checks
         };
         let withdrawal = self.withdrawal(is_ruled_out, "the new settings rule it out");
-        Ok(std::iter::once(Entry::Changed { settings: settings.into(), reason })
+        let changed = Entry::Changed { settings: settings.into(), reason };
+        Ok(added
+            .map(|items| Entry::Added { items })
+            .into_iter()
+            .chain([changed])
             .chain(hinted)
             .chain(withdrawal)
             .collect())

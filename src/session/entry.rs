@@ -25,6 +25,10 @@ pub enum Entry {
         seed: u64,
         settings: Box<Settings>,
     },
+    /// More items, after those that there are.
+    Added {
+        items: ItemList,
+    },
     Changed {
         settings: Box<Settings>,
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::command::Lease;
 use super::{
-    Answer, Entry, Halt, Issued, Items, Layout, LimitCause, Purpose, Query, Reading, Refusal, Round, Session, Settings,
-    Weights, Well, require,
+    Answer, Entry, Halt, Issued, ItemList, Items, Layout, LimitCause, Purpose, Query, Reading, Refusal, Round, Session,
+    Settings, Weights, Well, require,
 };
 use crate::evidence::QueryId;
 use crate::lattice::ItemSet;
@@ -115,13 +115,14 @@ impl Session {
             Entry::Limited(limit) => query(&limit.query),
             Entry::Blocked { block, .. } => block.untestable.iter().try_for_each(pool),
             Entry::Completed(conclusion) => conclusion.edges.iter().try_for_each(|edge| pool(&edge.items)),
-            Entry::Warned(_) | Entry::Cancelled | Entry::Imported { .. } => Ok(()),
+            Entry::Added { .. } | Entry::Warned(_) | Entry::Cancelled | Entry::Imported { .. } => Ok(()),
         }
     }
 
     fn take(&mut self, entry: &Entry) -> Result<(), Refusal> {
         match entry {
             Entry::Created { .. } | Entry::Imported { .. } => {}
+            Entry::Added { items } => self.add_items(items)?,
             Entry::Changed { settings, .. } => self.change(settings)?,
             Entry::Hinted(hints) => {
                 (self.hints, self.read_hints) = (Arc::clone(hints), Default::default());
@@ -176,6 +177,15 @@ impl Session {
             }
             Entry::Cancelled => self.stop(Halt::Cancelled),
         }
+        Ok(())
+    }
+
+    fn add_items(&mut self, list: &ItemList) -> Result<(), Refusal> {
+        let items = Items::clone(&self.items).with(list, "add_items")?;
+        self.rules = self.settings.rules(&items)?;
+        (self.items, self.read_hints) = (Arc::new(items), Default::default());
+        self.assay.weights.iter_mut().for_each(|weights| weights.strict = false);
+        self.reread();
         Ok(())
     }
 
@@ -254,6 +264,7 @@ impl Session {
 
     fn add_query(&mut self, round: Option<u32>, purpose: Purpose, pool: &ItemSet, well: Option<Well>) -> QueryId {
         let id = self.next_query();
+        self.tally.pool_bytes += size_of_val(pool.words());
         self.queries.push(Query {
             id,
             round,

@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 use super::entry::{Basis, File};
 use super::state::Masking;
 use super::{
-    Answer, BlockReason, Entry, ErrorRates, Named, PlateSize, PoolLimit, Purpose, Query, Reading, Round, Session,
-    Settings, StrategyName, Warning, Weights, Well,
+    Answer, BlockReason, Entry, ErrorRates, ItemList, Named, PlateSize, PoolLimit, Purpose, Query, Reading, Round,
+    Session, Settings, StrategyName, Warning, Weights, Well,
 };
 use crate::evidence::QueryId;
 
@@ -91,6 +91,9 @@ pub struct Curve {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[schema(as = LogEvent)]
 pub enum Event {
+    Added {
+        items: ItemList,
+    },
     Created {
         settings: Box<Settings>,
     },
@@ -223,6 +226,7 @@ impl Session {
         match entry {
             Entry::Created { settings, .. } => Event::Created { settings },
             Entry::Changed { settings, reason } => Event::Changed { settings, reason },
+            Entry::Added { items } => Event::Added { items },
             Entry::Hinted(hints) => Event::Hinted { hints: hints.iter().map(|hint| hint.name.clone()).collect() },
             Entry::Issued(_) => Event::Issued {
                 round: added().next().and_then(|query| query.round),

@@ -47,7 +47,7 @@ impl ItemList {
 }
 
 /// A session's items, in order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Items {
     names: Vec<String>,
     positions: std::collections::HashMap<String, Item>,
@@ -56,30 +56,34 @@ pub struct Items {
 
 impl Items {
     pub fn new(list: &ItemList) -> Result<Self, Refusal> {
+        Self::default().with(list, "items")
+    }
+
+    /// These items, and then those of `list`. A refusal begins with `field`.
+    pub(super) fn with(mut self, list: &ItemList, field: &str) -> Result<Self, Refusal> {
         let count = match list {
             ItemList::Count(count) => *count,
             ItemList::Listed(reagents) => reagents.len(),
         };
-        require((1..=MAX_ITEMS).contains(&count), || format!("items: there must be 1 to {MAX_ITEMS}, not {count}"))?;
-        let mut items = Self::default();
+        let (known, room) = (self.names.len(), MAX_ITEMS - self.names.len());
+        require((1..=room).contains(&count), || format!("{field}: there must be 1 to {room}, not {count}"))?;
         match list {
-            ItemList::Count(_) => (1..=count).try_for_each(|number| items.push(number.to_string()))?,
+            ItemList::Count(_) => (0..count).try_for_each(|at| self.push((known + at + 1).to_string(), field, at))?,
             ItemList::Listed(reagents) => {
-                for (item, Reagent { name, well, plate }) in (0..).zip(reagents) {
-                    items.push(name.clone())?;
-                    items.sources.extend(well.map(|well| (item, Source::new(well, plate.clone()))));
+                for (at, Reagent { name, well, plate }) in reagents.iter().enumerate() {
+                    self.push(name.clone(), field, at)?;
+                    self.sources.extend(well.map(|well| ((known + at) as Item, Source::new(well, plate.clone()))));
                 }
             }
         }
-        Ok(items)
+        Ok(self)
     }
 
-    fn push(&mut self, name: String) -> Result<(), Refusal> {
-        let at = self.names.len();
-        require(!name.trim().is_empty(), || format!("items[{at}]: a name must not be empty"))?;
-        check_text(&format_args!("items[{at}]"), &name, MAX_NAME)?;
-        if let Some(first) = self.positions.insert(name.clone(), at as Item) {
-            return Err(Refusal::Invalid(format!("items[{at}]: {name:?} is a duplicate of items[{first}]")));
+    fn push(&mut self, name: String, field: &str, at: usize) -> Result<(), Refusal> {
+        require(!name.trim().is_empty(), || format!("{field}[{at}]: a name must not be empty"))?;
+        check_text(&format_args!("{field}[{at}]"), &name, MAX_NAME)?;
+        if let Some(first) = self.positions.insert(name.clone(), self.names.len() as Item) {
+            return Err(Refusal::Invalid(format!("{field}[{at}]: {name:?} is a duplicate of items[{first}]")));
         }
         self.names.push(name);
         Ok(())

@@ -51,6 +51,12 @@ pub fn merge(sources: &[&Session], name: Option<String>, random: u64) -> Result<
         expected_edges: guesses.max_by_key(Guess::total),
         max_pool_size: cap,
         forbidden: bans.into_iter().map(Vec::from_iter).collect(),
+        // A set that one source seeks is sought.
+        sides: if all().all(|settings| settings.sides == first.settings.sides) {
+            first.settings.sides.clone()
+        } else {
+            Vec::new()
+        },
         error_rates: first.settings.error_rates,
         confidence: all().map(|settings| settings.confidence).fold(0.0, f64::max),
         spot_checks: all().any(|settings| settings.spot_checks),

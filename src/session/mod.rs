@@ -131,6 +131,7 @@ struct Tally {
     observed: usize,
     /// Rounds with an answer.
     rounds: usize,
+    pool_bytes: usize,
     /// Answers ever recorded, which orders them.
     arrivals: usize,
 }
@@ -195,6 +196,13 @@ impl Session {
 
     pub fn queries_of(&self, round: &Round) -> &[Query] {
         &self.queries[round.queries.start as usize - 1..round.queries.end as usize - 1]
+    }
+
+    /// About the memory that its pools and bans take, with the copies in the evidence and in a planner.
+    pub fn bytes_of_sets(&self) -> usize {
+        const COPIES: usize = 5;
+        let names = self.settings.forbidden.iter().flatten().map(|name| size_of::<String>() + name.len().max(32));
+        COPIES * (self.tally.pool_bytes + self.rules.forbidden.bytes()) + 2 * names.sum::<usize>()
     }
 
     /// Whether a planner has something to add.

@@ -47,6 +47,13 @@ pub struct Patch {
     #[serde(default, deserialize_with = "given")]
     #[schema(value_type = Option<usize>, minimum = 1)]
     pub max_pool_size: Option<Option<usize>>,
+    /// More items, in the forms that `items` takes. A count continues the numbers.
+    #[schema(nullable = false)]
+    pub add_items: Option<ItemList>,
+    /// Replaces all sides.
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<Vec<Vec<String>>>)]
+    pub sides: Option<Option<Vec<Vec<String>>>>,
     /// Mixtures to add to `forbidden`.
     #[serde(default)]
     pub forbid: Vec<Vec<String>>,
@@ -147,6 +154,7 @@ impl Patch {
             budget: self.budget.unwrap_or(old.budget),
             max_pool_size: self.max_pool_size.unwrap_or(old.max_pool_size),
             forbidden,
+            sides: self.sides.map_or_else(|| old.sides.clone(), Option::unwrap_or_default),
             error_rates: self.error_rates.unwrap_or(old.error_rates),
             confidence: self.confidence.unwrap_or(old.confidence),
             spot_checks: self.spot_checks.unwrap_or(old.spot_checks),

@@ -41,6 +41,8 @@ pub struct NewSession {
     pub max_pool_size: Option<usize>,
     /// No pool ever holds the whole of one of these mixtures.
     pub forbidden: Option<Vec<Vec<String>>>,
+    /// Such as baits and preys: only sets with at most one item from each side are sought. Pools may hold any number.
+    pub sides: Option<Vec<Vec<String>>>,
     /// Where the learning of the rates starts. Two zeros mean exact answers.
     pub error_rates: Option<ErrorRates>,
     /// Unless the answers are exact, the chance that the whole result is right. By default 0.99.
@@ -77,6 +79,7 @@ impl NewSession {
             budget: self.budget,
             max_pool_size: self.max_pool_size,
             forbidden: self.forbidden.clone().unwrap_or_default(),
+            sides: self.sides.clone().unwrap_or_default(),
             error_rates: self.error_rates,
             confidence: self.confidence.unwrap_or(defaults.confidence),
             spot_checks: self.spot_checks.unwrap_or(defaults.spot_checks),

@@ -92,6 +92,9 @@ pub struct Untested {
     pub forbidden: Vec<Named>,
     /// The sets whose pools keep failing.
     pub failing: Vec<Named>,
+    /// The sides. No set with two items of one of them was sought.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<Named>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -168,6 +171,7 @@ impl Session {
             unexplained: self.unexplained(),
             untested: Untested {
                 forbidden: self.rules.forbidden.sets().map(|set| self.items.named(set.into())).collect(),
+                sides: self.rules.sides.sets().iter().map(|side| self.items.named(side.clone())).collect(),
                 failing: self.blocked().map(|blocked| blocked.untestable).unwrap_or_default(),
             },
             maskers: self.maskings(),

@@ -11,7 +11,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::items::check_text;
 use super::{Guess, ItemList, Items, Plate, Reagent, Refusal, Weights, require};
-use crate::evidence::Rules;
+use crate::evidence::{Rules, Sides};
 use crate::lattice::ItemSet;
 use crate::strategy::paper::{self, Algorithm};
 
@@ -20,6 +20,7 @@ pub(super) const MAX_BATCH: usize = 1536;
 /// Bounds the size of a state, which spells out every item for every query.
 const MAX_ITEMS_TIMES_BATCH: usize = 20_000_000;
 const MAX_ALWAYS: usize = 100;
+const MAX_SIDES: usize = 500;
 const MAX_BANS: usize = 100_000;
 /// Bounds the memory of a list of pools, each of which takes a bit for every item.
 pub(super) const MAX_ITEMS_TIMES_POOLS: usize = 1_000_000_000;
@@ -39,6 +40,9 @@ pub struct Settings {
     pub budget: Option<Budget>,
     pub max_pool_size: Option<usize>,
     pub forbidden: Vec<Vec<String>>,
+    /// Only sets with at most one item from each side are sought.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<Vec<String>>,
     pub error_rates: Option<ErrorRates>,
     pub confidence: f64,
     pub spot_checks: bool,
@@ -136,6 +140,7 @@ impl Settings {
             budget: None,
             max_pool_size: None,
             forbidden: Vec::new(),
+            sides: Vec::new(),
             error_rates: None,
             confidence: DEFAULT_CONFIDENCE,
             spot_checks: true,
@@ -173,12 +178,29 @@ impl Settings {
         Ok(Rules {
             cap: self.max_pool_size.map_or(count, |cap| cap.min(count)),
             forbidden: bans.collect::<Result<_, _>>()?,
+            sides: self.read_sides(items)?,
             noise,
             first_noise: noise.or(Weights { error_rates: ErrorRates::USUAL, strict: false }.at(self.confidence).0),
             standard,
             spot_checks: self.spot_checks,
             ..Rules::new(count, self.max_edge_size.of(count))
         })
+    }
+
+    fn read_sides(&self, items: &Items) -> Result<Sides, Refusal> {
+        check_pool_count("sides", self.sides.len(), MAX_SIDES, items)?;
+        let mut sides: Vec<ItemSet> = Vec::new();
+        for (at, names) in self.sides.iter().enumerate() {
+            require(!names.is_empty(), || format!("sides[{at}]: a side must not be empty"))?;
+            let side = items.pool(format_args!("sides[{at}]"), names)?;
+            let shared =
+                sides.iter().enumerate().find_map(|(other, known)| Some((other, known.intersection(&side).first()?)));
+            if let Some((other, item)) = shared {
+                return Err(Refusal::Invalid(format!("sides[{at}]: {:?} is on sides[{other}] too", items.name(item))));
+            }
+            sides.push(side);
+        }
+        Ok(Sides::new(sides))
     }
 
     /// Which of the paper's algorithms runs, if the strategy is one of them.
@@ -195,6 +217,7 @@ impl Settings {
         let beyond_the_paper = [
             ("max_pool_size", self.max_pool_size.is_some()),
             ("forbidden", !self.forbidden.is_empty()),
+            ("sides", !self.sides.is_empty()),
             ("error_rates", self.error_rates.is_some_and(|rates| !rates.are_zero())),
             ("max_edge_size \"any\"", self.max_edge_size == Depth::Any),
         ];

@@ -243,7 +243,9 @@ impl Bench {
         assert_eq!(self.session.status(), Status::Complete, "{}", self.state());
         let (findings, results, found, bans) = (self.findings(), self.results(), self.edges(), self.bans());
         let depth = self.session.settings().max_edge_size.of(hidden.items);
-        let is_banned = |set: &ItemSet| bans.iter().any(|ban| ban.is_subset(set));
+        let sides: Vec<_> = self.session.settings().sides.iter().map(|side| positions(&json!(side))).collect();
+        let is_banned =
+            |set: &ItemSet| bans.iter().any(|ban| ban.is_subset(set)) || sides.iter().any(|side| side.common(set) > 1);
         assert!(found.iter().all(|edge| hidden.edges.contains(edge)), "{found:?} of {hidden:?}");
         assert!(
             hidden.edges_up_to(depth).iter().all(|edge| found.contains(edge) || is_banned(edge)),

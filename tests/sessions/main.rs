@@ -18,5 +18,6 @@ mod masking;
 mod merging;
 mod refusals;
 mod routes;
+mod scope;
 mod statement;
 mod stations;
