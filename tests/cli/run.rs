@@ -91,6 +91,15 @@ fn a_failure_is_explained_however_many_items_it_takes_or_else_the_run_fails() {
 }
 
 #[test]
+fn many_edges_end_the_search_at_any_depth() {
+    let folder = folder();
+    fs::write(folder.path().join("many.txt"), (1..=16).map(|item| format!("{item}\n")).collect::<String>()).unwrap();
+    let pairs = "for at in 1 2 3 4 5 6 7 8; do has $at && has $((at + 8)) && exit 1; done; true";
+    let result = finish(&mut command(folder.path(), "--items many.txt --seed 1", pairs), "").json();
+    assert_eq!((result["edges"].as_array().unwrap().len(), &result["complete_up_to"]), (8, &json!(3)));
+}
+
+#[test]
 fn a_cleaner_and_a_rare_failure_hide_nothing() {
     let cleaned = "has -a && ! has f && exit 1; ! has g || has h";
     for options in ["", "--deterministic"] {

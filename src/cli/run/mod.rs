@@ -17,7 +17,7 @@ use super::remote::Remote;
 use super::server::Running;
 use super::settings::{Settings, import, new_session, overlay};
 use super::signal::unless_interrupted;
-use crate::api::{ErrorRates, NewSession, SessionDetail, State, Status};
+use crate::api::{Depth, ErrorRates, NewSession, SessionDetail, State, Status};
 use command::Command;
 use needs::Needs;
 use search::{FIRST_DEPTH, Search, call};
@@ -154,7 +154,10 @@ impl Run {
     }
 
     fn new_session(&self, given: Value, needs: &Needs) -> Result<NewSession> {
-        let depth = given["max_pool_size"].as_u64().map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap as usize));
+        let depth = match given["max_pool_size"].as_u64() {
+            None if given["strategy"].is_null() => Depth::Any,
+            cap => Depth::UpTo(cap.map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap as usize))),
+        };
         let mut body = json!({"max_edge_size": depth, "batch_size": self.jobs});
         overlay(&mut body, given);
         body["items"] = needs.names().into();

@@ -10,12 +10,17 @@ use uuid::Uuid;
 
 use super::command::Command;
 use super::needs::Needs;
-use crate::api::{Answer, Depth, Experiment, Findings, Hypergraph, NewObservations, SessionDetail, State, Status};
+use crate::api::{
+    Answer, Depth, Experiment, Findings, Hypergraph, NewObservations, SessionDetail, Settings, State, Status,
+};
 use crate::cli::client::Client;
 use crate::cli::exit::Failure;
 use crate::cli::output;
 use crate::formats::export::formula;
 
+/// A proof at any depth takes a run for each way to leave out an item of every edge, so it suits only a few edges.
+const FEW_EDGES: usize = 4;
+/// Where a search begins that cannot be of any depth.
 pub const FIRST_DEPTH: usize = 3;
 /// Each depth is proved before the next is begun, at a cost that rises steeply with the number of edges.
 const LATER_DEPTHS: [usize; 6] = [4, 5, 6, 8, 11, 16];
@@ -37,8 +42,12 @@ pub struct Search<'a> {
 impl Search<'_> {
     pub async fn run(&self, mut state: State) -> Result<State> {
         let (bar, mut last_rest, mut repeats) = (output::progress_bar(None)?, None, 0..MOST_REPEATS);
+        let mut may_narrow = self.deepens;
         loop {
             output::advance(&bar, &state);
+            if state.progress.edges > FEW_EDGES && std::mem::take(&mut may_narrow) {
+                state = self.narrow(state).await?;
+            }
             state = call(self.client, |client| client.settled(state)).await?;
             if self.first && state.progress.edges > 0 {
                 let edges = self.proved(&state).await?.edges;
@@ -62,6 +71,13 @@ impl Search<'_> {
         }
     }
 
+    async fn narrow(&self, state: State) -> Result<State> {
+        if state.status == Status::Complete || self.settings(&state).await?.max_edge_size != Depth::Any {
+            return Ok(state);
+        }
+        self.change_depth(&state, Depth::UpTo(FIRST_DEPTH), "there are too many edges for a proof at any depth").await
+    }
+
     /// Each answer is recorded as soon as its test ends.
     async fn answer_round(&self, state: &State, bar: &ProgressBar) -> Result<Option<State>> {
         let pools = state.open_queries().iter().map(|query| (query.id, query.items.to_vec()));
@@ -77,15 +93,12 @@ impl Search<'_> {
     ///
     /// A proof up to some depth needs no large pool, so the rest of the list is tried here, as its user would.
     async fn go_further(&self, state: &State, last_rest: &mut Option<Vec<String>>) -> Result<Option<State>> {
-        let (found, names, path) = (self.proved(state).await?, self.needs.names(), state.path());
-        let detail: SessionDetail<'_> = call(self.client, move |client| client.get(&path, &[])).await?;
-        let settings = detail.settings.changeable;
+        let (found, settings, names) = (self.proved(state).await?, self.settings(state).await?, self.needs.names());
         let cap = settings.max_pool_size.map_or(names.len(), |cap| cap.min(names.len()));
         if !found.unexplained.is_empty() {
             let depth = deeper(settings.max_edge_size, cap, names.len()).filter(|_| self.deepens);
-            let (Some(depth), path) = (depth, state.path()) else { return Ok(None) };
-            let change = json!({"max_edge_size": depth, "reason": "a failure is unexplained"}).to_string();
-            return call(self.client, move |client| client.patch(&path, change.as_bytes())).await;
+            let Some(depth) = depth else { return Ok(None) };
+            return self.change_depth(state, depth, "a failure is unexplained").await.map(Some);
         }
         let edges: Vec<_> = found.edges.iter().map(|edge| edge.items.to_vec()).collect();
         let rest = without(names, edges.iter().chain(&settings.forbidden));
@@ -108,6 +121,17 @@ impl Search<'_> {
         let body = NewObservations { observations: results.into_iter().map(experiment).collect() };
         let path = format!("{}/observations", state.path());
         call(self.client, move |client| client.post(&path, &body)).await
+    }
+
+    async fn change_depth(&self, state: &State, depth: Depth, reason: &str) -> Result<State> {
+        let (path, change) = (state.path(), json!({"max_edge_size": depth, "reason": reason}).to_string());
+        call(self.client, move |client| client.patch(&path, change.as_bytes())).await
+    }
+
+    async fn settings(&self, state: &State) -> Result<Settings> {
+        let path = state.path();
+        let detail: SessionDetail<'_> = call(self.client, move |client| client.get(&path, &[])).await?;
+        Ok(detail.settings.changeable.into_owned())
     }
 
     async fn proved(&self, state: &State) -> Result<Findings> {
