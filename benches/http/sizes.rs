@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::common::Server;
+use crate::common::{Lab, Server};
 use crate::{in_parallel, milliseconds, quantile, random_lab};
 
 /// What a request takes of the server, any planning included. The last two are read from `/proc`.
@@ -104,6 +104,8 @@ fn measure(scale: usize) -> Costs {
     }
     bench.once("POST /sessions/{id}/answer", lab.answers(&state).to_string());
     reads(&mut bench, items);
+    uploads(&mut bench, &lab);
+    creations(&mut bench, items);
     changes(&mut bench, items);
 
     let token = bench.once("POST /tokens", json!({"name": "robot", "team": "lab", "role": "station"}).to_string());
@@ -127,11 +129,51 @@ fn reads(bench: &mut Bench, items: usize) {
     for view in views.into_iter().chain(["/hypergraph", "/hypergraph?format=svg", "/rounds/1/worklist", "/export"]) {
         bench.read(&format!("GET /sessions/{{id}}{view}"), "");
     }
+    for view in ["/drawing", "/items", "/queries?item=7", "/rounds/1/worklist?format=html"] {
+        bench.read(&format!("GET /sessions/{{id}}{view}"), "");
+    }
+    bench.read("POST /sessions/{id}/preview", json!({"max_pool_size": 8}).to_string());
+    let table: String = (1..items).map(|item| format!("{item};{},no\n", item + 1)).collect();
+    bench.read("POST /imports/observations?session={id}", format!("items,answer\n{table}"));
+    bench.read("POST /imports/items?format=lines", &table);
     let pools: Vec<_> = (1..items).map(|item| [item.to_string(), (item + 1).to_string()]).collect();
     bench.read("POST /sessions/{id}/predictions", json!({"pools": pools}).to_string());
     bench.read("POST /sessions/{id}/patterns", json!({"top": 10}).to_string());
     bench.read("POST /estimates", json!({"items": items, "max_edge_size": 2, "max_edges": items / 20}).to_string());
     bench.read("POST /imports/items", (1..=items).map(|item| format!("reagent {item}\n")).collect::<String>());
+}
+
+fn uploads(bench: &mut Bench, lab: &Lab) {
+    let state = bench.server.get(&format!("/sessions/{}", bench.id)).ok();
+    let queries = state["queries"].as_array().unwrap();
+    let row = |query: &Value| format!("{},{}.5\n", query["well"].as_str().unwrap(), u8::from(lab.reacts(query)));
+    let file = format!("well,value\n{}", queries.iter().map(row).join(""));
+    for (route, body) in [("?threshold=1&yes=above", &*file), ("/undo", r#"{"reason": "another plate"}"#)] {
+        let path = format!("POST /sessions/{{id}}/rounds/{}/results{route}", queries[0]["round"]);
+        let (cost, _) = bench.send(&path, body.as_bytes());
+        bench.costs.push((format!("`POST /sessions/{{id}}/rounds/{{round}}/results{route}`"), cost));
+    }
+}
+
+/// The first plate under each setting that has a size or changes the plan.
+fn creations(bench: &mut Bench, items: usize) {
+    let pairs = |count| (1..=count).map(|at: usize| [at % items, (at % items + 1 + at / items) % items]);
+    let pairs = |count| pairs(count).map(|pair| pair.map(|item| (item + 1).to_string()));
+    let observations = pairs(10 * items).map(|pool| json!({"items": pool, "answer": false}));
+    let traits: Value = (1..=items).map(|item| (item.to_string(), format!("class {}", item % 12))).collect();
+    let scores: Value = pairs(10 * items).zip(0..).map(|(set, at)| json!({"items": set, "score": at % 97})).collect();
+    for (setting, value) in [
+        ("error_rates", json!({"false_positive": 0.05, "false_negative": 0.6})),
+        ("spot_checks", json!(false)),
+        ("strategy", json!("sieve")),
+        ("forbidden", json!(pairs(items).collect_vec())),
+        ("observations", observations.collect()),
+        ("expected_edges", json!(items / 20)),
+        ("hints", json!({"traits": {"class": traits}, "scores": {"docking": scores}, "sessions": [bench.id]})),
+    ] {
+        let settings = json!({"items": items, "max_edge_size": 2, "batch_size": 96, "seed": 1, setting: value});
+        bench.once(&format!("POST /sessions with {setting}"), settings.to_string());
+    }
 }
 
 fn changes(bench: &mut Bench, items: usize) {

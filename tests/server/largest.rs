@@ -50,6 +50,19 @@ fn the_most_items_with_long_names() {
 }
 
 #[test]
+fn the_most_bans_at_the_start_and_later() {
+    for (items, count) in SHAPES {
+        under_the_cap(|server| {
+            let bans = pairs(1, items, count);
+            let path = create(server, json!({"items": items, "forbidden": bans}));
+            let change = json!({"allow": [bans[0]], "forbid": pairs(2, items, 1)});
+            server.patch(&format!("{path}?view=summary"), change).expect(200);
+            server.get(&format!("{path}/hypergraph?outlook=false")).expect(200);
+        });
+    }
+}
+
+#[test]
 fn the_most_observations_and_predictions() {
     for (items, count) in SHAPES {
         under_the_cap(|server| {
