@@ -85,6 +85,21 @@ fn the_largest_import() {
 }
 
 #[test]
+fn the_most_scores_and_their_export() {
+    let pairs = (1..=2001).flat_map(|one| (1..one).map(move |other| (one, other))).take(2_000_000);
+    let scores = pairs.map(|(one, other)| format!(r#"{{"items":["{one}","{other}"],"score":{}}}"#, one * other % 97));
+    let hints = format!(r#"{{"scores": {{"docking": [{}]}}}}"#, scores.collect::<Vec<_>>().join(","));
+    let settings = format!(r#"{{"items": 2001, "max_edge_size": 2, "hints": {hints}}}"#);
+    let mut archive = Vec::new();
+    under_the_cap(|server| {
+        let path = server.upload("/sessions", settings).expect(201).header("location").to_owned();
+        archive = server.get(&format!("{path}/export")).expect(200).body;
+        server.post(&format!("{path}/cancel"), json!({})).expect(200);
+    });
+    under_the_cap(|server| drop(server.upload("/sessions/import", archive).expect(201)));
+}
+
+#[test]
 fn an_import_that_would_swell_is_refused_as_it_is_read() {
     under_the_cap(|server| {
         for (items, cause) in [(3, "unknown item"), (100_000, "too many pools")] {

@@ -84,11 +84,13 @@ fn parse(file: &[u8]) -> Result<SessionArchive, Problem> {
     }
 }
 
-/// An entry may be as bulky as a request. The session bounds the observations, of which a merge may have more.
+/// An entry's lists may be as long as a request's. Those of observations and hints may be longer, and are packed.
 fn check_bulk(archive: SessionArchive) -> Result<SessionArchive, Problem> {
-    let mut entries = archive.log.iter().map(|record| record.entry.get());
-    entries.try_for_each(
-        |entry| if entry.starts_with(r#"{"observed""#) { Ok(()) } else { bulk::check(entry.as_bytes()) },
-    )?;
+    let is_packed = |entry: &str| {
+        let kind = entry.split('"').nth(1);
+        matches!(kind, Some("observed" | "hinted"))
+    };
+    let entries = archive.log.iter().map(|record| record.entry.get());
+    entries.filter(|entry| !is_packed(entry)).try_for_each(|entry| bulk::check(entry.as_bytes()))?;
     Ok(archive)
 }
