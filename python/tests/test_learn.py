@@ -111,7 +111,9 @@ with hyperprobe.private_server("a.db") as client:
             time.sleep(0.05)
 
 
-@pytest.mark.parametrize(("choice", "strategy"), [({}, "sieve"), ({"fewest_tests": True}, "guided"), ({"seed": 1}, "guided")])
+@pytest.mark.parametrize(
+    ("choice", "strategy"), [({}, "sieve"), ({"fewest_tests": True}, "guided"), ({"seed": 1}, "guided")]
+)
 def test_a_quick_test_gets_a_quick_planner_unless_the_caller_chose(
     client: hyperprobe.Client, monkeypatch: pytest.MonkeyPatch, choice: dict[str, object], strategy: str
 ) -> None:
