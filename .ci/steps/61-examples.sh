@@ -22,5 +22,5 @@ echo 'int main(void) { return 0; }' >"$scratch/empty.c"
 cp examples/gcc_flags.txt "$scratch"
 cd "$scratch" || exit
 env -u HYPERPROBE_URL XDG_DATA_HOME="$scratch" \
-    "$hyperprobe" run --items gcc_flags.txt --max-edge-size 2 --seed 1 -- gcc empty.c -o /dev/null | tee conflicts.txt
+    "$hyperprobe" run --items gcc_flags.txt --max-edge-size 2 --deterministic --seed 1 -- gcc empty.c -o /dev/null | tee conflicts.txt
 grep -qFx '  -fsanitize=address + -fsanitize=thread' conflicts.txt
