@@ -10,13 +10,20 @@ use rand::seq::SliceRandom;
 /// The open sets that one covering pool is chosen for.
 const OPEN_SETS: usize = 20_000;
 
+/// Where the items of known edges go in a binary search. Which is cheaper depends on the hypergraph.
+#[derive(Clone, Copy)]
+pub enum Busy {
+    First,
+    Last,
+}
+
 /// Asks covering pools until the proof is complete, and traces each yes to an edge. It needs exact answers.
-pub fn play(trial: &mut Trial, hidden: &Hidden, rng: &mut impl Rng) -> Cost {
+pub fn play(trial: &mut Trial, hidden: &Hidden, busy: Busy, rng: &mut impl Rng) -> Cost {
     while trial.proof.advance(&trial.evidence, &mut Work::unlimited()) == Ok(Verdict::Open) {
         let unexplained = trial.evidence.unexplained().map(|answer| answer.pool).min_by_key(|pool| pool.len());
         let pool = unexplained.cloned().unwrap_or_else(|| covering_pool(trial, rng));
         if ask(trial, hidden, &pool) {
-            trace(trial, hidden, &pool, rng);
+            trace(trial, hidden, &pool, busy);
         }
     }
     trial.cost
@@ -31,9 +38,13 @@ fn ask(trial: &mut Trial, hidden: &Hidden, pool: &ItemSet) -> bool {
 }
 
 /// Finds an edge in a yes-pool item by item: the shortest prefix that reacts with those found ends in the next.
-fn trace(trial: &mut Trial, hidden: &Hidden, pool: &ItemSet, rng: &mut impl Rng) {
+fn trace(trial: &mut Trial, hidden: &Hidden, pool: &ItemSet, busy: Busy) {
     let (mut rest, mut found): (Vec<Item>, _) = (pool.iter().collect(), ItemSet::new());
-    rest.shuffle(rng);
+    let degree = |item| trial.evidence.edges().iter().filter(|edge| edge.items.contains(item)).count() as isize;
+    rest.sort_by_cached_key(|&item| match busy {
+        Busy::First => -degree(item),
+        Busy::Last => degree(item),
+    });
     while found.len() < trial.evidence.rules().depth || !ask(trial, hidden, &found) {
         let lengths: Vec<usize> = (0..rest.len()).collect();
         let shortest = lengths.partition_point(|&length| !ask(trial, hidden, &found.union(&rest[..length].into())));
@@ -49,6 +60,7 @@ fn covering_pool(trial: &Trial, rng: &mut impl Rng) -> ItemSet {
     let (mut search, mut work) = (OpenSets::new(evidence, rules.depth, Reach::All), Work::unlimited());
     let mut open: Vec<ItemSet> = std::iter::from_fn(|| search.next(&mut work).ok()?).take(OPEN_SETS).collect();
     open.shuffle(rng);
+    let has_all = open.len() < OPEN_SETS;
     let mut pool = open[0].clone();
     let mut free: Vec<Item> = ItemSet::full(rules.items).difference(&pool).iter().collect();
     free.shuffle(rng);
@@ -57,6 +69,9 @@ fn covering_pool(trial: &Trial, rng: &mut impl Rng) -> ItemSet {
         free.retain(|&item| !pool.contains(item) && !evidence.barriers().completed_by(item, &pool.with(item)));
         allowed.extend(free.iter().copied());
         open.retain(|set| set.is_subset(&allowed) && !set.is_subset(&pool));
+        if has_all && open.is_empty() {
+            return pool;
+        }
         let mut gains = vec![0.0; rules.items];
         for lacking in open.iter().map(|set| set.difference(&pool)) {
             // A set counts by its chance of being covered if each item that it lacks joins by the toss of a coin.

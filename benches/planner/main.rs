@@ -115,7 +115,7 @@ struct Case {
 enum Player {
     Guided,
     Forgetful,
-    Baseline,
+    Baseline(baseline::Busy),
 }
 
 struct Run {
@@ -195,7 +195,7 @@ impl Case {
         let cost = match self.player {
             Player::Guided => common::play(&mut trial, &mut Guided::new(seed), &hidden, &mut rng)?,
             Player::Forgetful => common::play(&mut trial, &mut Forgetful(seed), &hidden, &mut rng)?,
-            Player::Baseline => baseline::play(&mut trial, &hidden, &mut rng),
+            Player::Baseline(busy) => baseline::play(&mut trial, &hidden, busy, &mut rng),
         };
         let (seconds, exact) = (began.elapsed().as_secs_f64(), common::is_exact(&trial, &hidden));
         ensure!(exact, "the result is wrong");
@@ -339,9 +339,12 @@ fn compare(options: &Options, usual_runs: u64, cases: impl IntoIterator<Item = C
     heading(&["Case", "Baseline", "guided", "Ratio"]);
     let mut ratios = Vec::new();
     for case in cases.into_iter().filter(|case| options.wants(case)) {
-        let baseline = experiments(&options.play(&Case { player: Player::Baseline, ..case.clone() }, usual_runs)?);
-        // On a dense hypergraph it is cheaper still to test every set.
-        let baseline = baseline.min(bounds::exhaustive(case.rules.items, case.rules.depth));
+        // On a dense hypergraph it can be cheapest to test every set.
+        let mut baseline = bounds::exhaustive(case.rules.items, case.rules.depth);
+        for busy in [baseline::Busy::First, baseline::Busy::Last] {
+            let runs = options.play(&Case { player: Player::Baseline(busy), ..case.clone() }, usual_runs)?;
+            baseline = baseline.min(experiments(&runs));
+        }
         let guided = experiments(&options.play(&case, usual_runs)?);
         println!("| {} | {baseline:.0} | {guided:.0} | {:.2} |", case.name, baseline / guided);
         ratios.push((baseline / guided).ln());
