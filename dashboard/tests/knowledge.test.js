@@ -42,3 +42,14 @@ scenario("a study of one round leads with what it identified", {}, async ({ page
   await card(page, "Tests that would prove them").getByText("17", { exact: true }).waitFor();
   assert.deepEqual((await card(page, "Identified").locator(".combination").allInnerTexts()).sort(), ["17", "62"]);
 });
+
+scenario("what goes into every well shows on the bench, and keeps its source", {}, async ({ page, server, enter }) => {
+  const path = await create(server, { always: [{ name: "Pd/C", well: "B2" }] });
+  await enter(`${path}/settings`);
+  await field(page, "In every well").fill("Pd/C; 1,4-dioxane");
+  await button(page, "Save changes").click();
+  await sees(page, /^Saved\.$/);
+  assert.deepEqual((await server.call(path)).settings.always[0], { name: "Pd/C", well: "B2" });
+  await openTab(page, "Bench");
+  await sees(page, "Also, as in every well: Pd/C; 1,4-dioxane");
+});

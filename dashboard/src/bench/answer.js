@@ -1,9 +1,11 @@
 // One mixture, with the buttons and keys that report on it.
 
+import { useSession } from "../session/current.js";
 import { Correct } from "../session/experiment.js";
 import { Card } from "../ui/controls.js";
 import { capital, count } from "../ui/format.js";
 import { AnswerBadge, Mixture } from "../ui/labels.js";
+import { reagentsOf } from "../ui/names.js";
 import { html, useLayoutEffect } from "../ui/preact.js";
 import { Notice } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
@@ -57,6 +59,7 @@ export function AnswerCard({ query, cursor }) {
       ${mayAnswer && (cursor.waited || answer === null) && html`<${Buttons} cursor=${cursor} />`}
       <${Halt} cursor=${cursor} />
       <div aria-live="polite"><${Mixture} key=${id} items=${items} most=${ITEMS_SHOWN} /></div>
+      <${Always} />
       ${PURPOSES[purpose] && html`<small>${PURPOSES[purpose]}</small>`}
       ${
         (!mayAnswer || withdrawn || (answer !== null && !cursor.waited)) &&
@@ -66,6 +69,11 @@ export function AnswerCard({ query, cursor }) {
       }
     <//>
   `;
+}
+
+function Always() {
+  const names = reagentsOf(useSession().session.settings.always).map(({ name }) => name);
+  return names.length > 0 && html`<p>Also, as in every well: <strong>${names.join("; ")}</strong></p>`;
 }
 
 /** @param {{ cursor: Cursor }} props */
@@ -104,6 +112,6 @@ const Buttons = ({ cursor: { isReady, press } }) => html`
 /** @param {{ well: string, control: ReturnType<typeof import("./round-map.js").controlAt> }} props */
 export const ControlCard = ({ well, control }) => html`
   <${Card} title="Well ${well}" kind="next" tools=${html`<small>${control?.name}</small>`}>
-    ${control?.items ? html`<${Mixture} items=${control.items} />` : html`<p class="muted">This well stays empty.</p>`}
+    ${control?.items ? html`<${Mixture} items=${control.items} /><${Always} />` : html`<p class="muted">This well stays empty.</p>`}
   <//>
 `;

@@ -1,5 +1,7 @@
 // Settings as a form holds them, which is as text.
 
+import { reagentsOf } from "../ui/names.js";
+
 /** @typedef {typeof BLANK_DRAFT} Draft */
 
 export const BLANK_DRAFT = {
@@ -13,6 +15,9 @@ export const BLANK_DRAFT = {
   batch: "1",
   blanks: "",
   positives: "",
+  always: "",
+  /** Those of them that the session has, with their source wells. */
+  stocked: /** @type {Schemas["Reagent"][]} */ ([]),
   volume: "",
   stock: "",
   falseYes: "",
@@ -38,6 +43,11 @@ export const isExact = (draft) => [draft.falseYes, draft.falseNo].every((rate) =
 /** @param {Draft} draft */
 export function toSettings(draft) {
   const rates = { false_positive: toShare(draft.falseYes), false_negative: toShare(draft.falseNo) };
+  const names = draft.always
+    .split(";")
+    .map((name) => name.trim())
+    .filter(Boolean);
+  const always = names.map((name) => draft.stocked.find((reagent) => reagent.name === name) ?? { name });
   const controls = { blanks: wellList(draft.blanks), positives: wellList(draft.positives) };
   return {
     name: draft.name.trim() || null,
@@ -53,6 +63,7 @@ export function toSettings(draft) {
         }
       : null,
     batch_size: draft.wells ? undefined : Number(draft.batch),
+    always: always.length ? always : null,
     error_rates: draft.falseYes || draft.falseNo ? rates : null,
     confidence: isExact(draft) ? undefined : toShare(draft.confidence),
     spot_checks: draft.spotChecks,
@@ -71,6 +82,10 @@ export function toDraft({ budget, plate, error_rates: rates, ...settings }) {
     uncapped: !settings.max_pool_size,
     budget: String(budget?.experiments ?? budget?.rounds ?? ""),
     budgetUnit: typeof budget?.rounds === "number" ? "rounds" : "experiments",
+    always: reagentsOf(settings.always)
+      .map(({ name }) => name)
+      .join("; "),
+    stocked: reagentsOf(settings.always),
     wells: String(plate?.wells ?? ""),
     batch: String(settings.batch_size),
     blanks: plate?.blanks?.join(", ") ?? "",

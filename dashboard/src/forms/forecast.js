@@ -24,7 +24,13 @@ export function expectation(guess, items, draft) {
 export function Forecast({ items, draft, typed, onTyped }) {
   const usual = Math.ceil((items ?? 0) / 10);
   const guess = typed === "" ? usual : Number(typed);
-  const body = items && { ...toSettings(draft), name: null, items, expected_edges: expectation(guess, items, draft) };
+  const body = items && {
+    ...toSettings(draft),
+    name: null,
+    always: null,
+    items,
+    expected_edges: expectation(guess, items, draft),
+  };
   const question = useSettled(JSON.stringify(body));
   /** @type {import("../ui/hooks.js").Load<Schemas["Estimate"] | null>} */
   const { data, error } = useLoad(

@@ -100,6 +100,7 @@ function Bench(props) {
           />
         </div>
         ${field("wells", "plate.wells", { options: PLATES })} ${draft.wells ? plate : batch}
+        ${field("always", "always", { placeholder: "Nothing", hint: "Such as a catalyst, with semicolons between names." })}
       </div>
     <//>
   `;

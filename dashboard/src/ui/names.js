@@ -33,3 +33,13 @@ export const keyOf = (items) => JSON.stringify(items);
  * @param {string[]} part
  */
 export const holds = (items, part) => part.every((item) => items.includes(item));
+
+/**
+ * A list in any of the API's forms.
+ * @param {Schemas["ItemList"] | null} [list]
+ * @returns {Schemas["Reagent"][]}
+ */
+export function reagentsOf(list) {
+  if (typeof list === "number") return Array.from({ length: list }, (_, at) => ({ name: String(at + 1) }));
+  return (Array.isArray(list) ? list : []).map((entry) => (typeof entry === "string" ? { name: entry } : entry));
+}

@@ -31,6 +31,7 @@ export const LABELS = {
   forbidden: "Forbidden mixtures",
   allow: "Forbidden mixtures",
   hints: "What you already know",
+  always: "In every well",
   observations: "Earlier experiments",
   threshold: "Threshold",
   yes: "A reaction reads",
