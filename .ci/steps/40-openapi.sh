@@ -2,7 +2,7 @@
 # Holds the server against openapi.yaml, with a generated client and with Schemathesis.
 source .ci/tools.sh
 need_packages curl
-need_python openapi schemathesis==4.32.5 openapi-python-client==0.29.1 ruff==0.17.8 mypy==2.5.0
+need_python openapi schemathesis==4.32.5 openapi-python-client==0.29.1 ruff==0.17.9 mypy==2.5.0
 cargo build --locked
 start_server "$PWD/target/debug/hyperprobe"
 root=$PWD

@@ -2,10 +2,9 @@
 # Lints and type-checks the dashboard, and drives it in headless Chromium.
 source .ci/tools.sh
 need_packages chromium shellcheck
-command -v npm >/dev/null || need_packages nodejs npm
 cargo build --locked
 cd dashboard || exit
-npm ci --no-audit --no-fund --ignore-scripts
+npm ci --engine-strict --no-audit --no-fund --ignore-scripts
 
 shellcheck tools/vendor.sh
 tools/vendor.sh ../target/vendor

@@ -9,7 +9,7 @@ mypy --strict --cache-dir target/mypy --follow-imports silent examples/opentrons
 OPENTRONS_PYTHON=$(command -v python)
 export OPENTRONS_PYTHON
 
-need_python exports dioscuri==0.2.2 jsonschema==4.26.0 kithairon==0.4.1 openpyxl==3.1.5 xgi==0.10.2 ruff==0.17.8
+need_python exports dioscuri==0.2.2 jsonschema==4.26.0 kithairon==0.4.1 openpyxl==3.1.5 xgi==0.10.2 ruff==0.17.9
 ruff format --check --no-cache --line-length 120 examples tests/outside benches/*.py
 ruff check --no-cache --isolated --line-length 120 --target-version py311 --select E,F,I,B,UP,ANN examples tests/outside benches/*.py
 

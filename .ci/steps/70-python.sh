@@ -5,7 +5,7 @@ root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-need_python wheel 'maturin>=1.9,<2' ruff==0.17.8 mypy==2.5.0 pandas-stubs types-tqdm urllib3
+need_python wheel 'maturin>=1.9,<2' ruff==0.17.9 mypy==2.5.0 pandas-stubs types-tqdm urllib3
 ruff format --check --no-cache python
 ruff check --no-cache python
 MYPYPATH=python mypy --strict --cache-dir target/mypy --disable-error-code import-untyped --ignore-missing-imports \

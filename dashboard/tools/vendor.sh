@@ -11,8 +11,8 @@ copy() {
 }
 
 mkdir -p "$vendor"
-copy preact preact/dist/preact.module.js 'export * from "preact";'
-copy hooks preact/hooks/dist/hooks.module.js 'export * from "preact/hooks";'
+copy preact preact/dist/preact.mjs 'export * from "preact";'
+copy hooks preact/hooks/dist/hooks.mjs 'export * from "preact/hooks";'
 copy htm htm/dist/htm.module.js 'export { default } from "htm";'
 cp node_modules/preact/LICENSE "$vendor/LICENSE-preact.txt"
 cp node_modules/htm/LICENSE "$vendor/LICENSE-htm.txt"

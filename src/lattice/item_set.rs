@@ -15,12 +15,12 @@ const BITS: usize = u64::BITS as usize;
 /// Trailing zero words are never kept, so that equal sets are equal word by word.
 #[derive(Default, PartialEq, Eq, Hash)]
 pub struct ItemSet {
-    words: SmallVec<[u64; 4]>,
+    words: SmallVec<u64, 4>,
 }
 
 impl Clone for ItemSet {
     fn clone(&self) -> Self {
-        Self { words: SmallVec::from_slice(&self.words) }
+        Self { words: self.words[..].into() }
     }
 }
 
@@ -38,7 +38,7 @@ impl ItemSet {
 
     /// Item `i` is bit `i % 64` of word `i / 64`.
     pub fn from_words(words: &[u64]) -> Self {
-        Self { words: SmallVec::from_slice(words) }.trimmed()
+        Self { words: words.into() }.trimmed()
     }
 
     pub fn words(&self) -> &[u64] {

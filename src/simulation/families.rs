@@ -27,7 +27,7 @@ pub fn hubs(rng: &mut impl Rng, items: usize, sizes: &[usize]) -> Hidden {
 
 /// Every item is in one pair, but for an odd one out.
 pub fn matching(rng: &mut impl Rng, items: usize) -> Hidden {
-    Hidden { items, edges: permutation(rng, items).chunks_exact(2).map(ItemSet::from).collect() }
+    Hidden { items, edges: permutation(rng, items).as_chunks::<2>().0.iter().map(|&pair| pair.into()).collect() }
 }
 
 /// The same hypergraph with its items in a random order.

@@ -20,7 +20,7 @@ const LOOK_AHEAD_STEPS: u64 = 2_000_000;
 #[derive(Default)]
 pub struct Levelwise {
     /// Lists, because a bit vector for a pair can take kilobytes.
-    queue: BreadthFirst<SmallVec<[Item; 4]>>,
+    queue: BreadthFirst<SmallVec<Item, 4>>,
 }
 
 impl Levelwise {

@@ -29,7 +29,7 @@ const MOST_MISFITS: usize = 16;
 const LEAST_ROUND: usize = 16;
 
 /// A list, because a bit vector for a pair can take kilobytes.
-type Members = SmallVec<[Item; 4]>;
+type Members = SmallVec<Item, 4>;
 
 pub struct Sieve {
     rng: ChaCha8Rng,

@@ -24,7 +24,7 @@ pub struct Criteria {
 }
 
 /// A set as a list, in rising order. A queue holds millions, and a bit vector can take kilobytes.
-pub(super) type Itemset = SmallVec<[Item; 4]>;
+pub(super) type Itemset = SmallVec<Item, 4>;
 
 /// The pools that hold a set.
 pub(super) struct Cover {
@@ -82,7 +82,7 @@ pub(super) fn after(set: &[Item]) -> Item {
 
 pub(super) fn grown(set: &[Item], item: Item, work: &mut Work) -> Itemset {
     work.spend(QUEUEING_STEPS);
-    let mut grown = Itemset::from_slice(set);
+    let mut grown = Itemset::from(set);
     grown.insert(set.partition_point(|&other| other < item), item);
     grown
 }

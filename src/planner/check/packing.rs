@@ -14,7 +14,7 @@ const MOST_STEPS: usize = 4_000_000;
 /// A set that calls for a second look.
 #[derive(Clone)]
 pub struct Look {
-    members: SmallVec<[Item; 4]>,
+    members: SmallVec<Item, 4>,
     /// The worth of one more no around it.
     base: f64,
     /// The items that it is exposed to, their number, and the worth of leaving out each.

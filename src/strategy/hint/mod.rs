@@ -20,7 +20,7 @@ pub use ranking::{Rank, Ranking};
 use crate::lattice::{Family, Item, ItemSet};
 
 /// The items of a small set, in rising order.
-pub type Members = SmallVec<[Item; 4]>;
+pub type Members = SmallVec<Item, 4>;
 
 /// Numbers are cut into this many classes, so that a middle range can matter too.
 const QUANTILES: f64 = 5.0;

@@ -57,9 +57,10 @@ impl Paper {
         let known = evidence.edges().len();
         let search = match self.search.take() {
             Some((terms, search)) if terms == known => search,
-            _ => Some(self.start(evidence, request.cancel))
-                .filter(|_| !request.cancel.is_raised())
-                .ok_or(Halt::Cancelled)?,
+            _ => match self.start(evidence, request.cancel) {
+                _ if request.cancel.is_raised() => return Err(Halt::Cancelled),
+                search => search,
+            },
         };
         match &mut self.search.insert((known, search)).1 {
             Ok(coroutine) => coroutine.resume(request),

@@ -50,7 +50,7 @@ pub enum Kind {
 }
 
 /// The features above, then those of the hints. Up to two hints need no allocation.
-pub type Values = smallvec::SmallVec<[f32; 48]>;
+pub type Values = smallvec::SmallVec<f32, 48>;
 
 #[derive(Clone)]
 pub struct Features {

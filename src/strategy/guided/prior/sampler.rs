@@ -67,7 +67,7 @@ impl<'a> Region<'a> {
     fn draw(&self, size: usize, rng: &mut Random) -> Option<(Members, f64)> {
         let mut allowed = self.allowed.clone();
         let mut chosen = Members::new();
-        let mut choices: SmallVec<[ItemSet; 4]> = SmallVec::new();
+        let mut choices: SmallVec<ItemSet, 4> = SmallVec::new();
         let mut copies = 1.0;
         let mut pools = self.tightest.iter();
         while chosen.len() < size {

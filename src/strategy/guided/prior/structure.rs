@@ -254,7 +254,7 @@ impl Structure {
             Some(place) => self.busy[place as usize].cleared_with[grade].words(),
             None => evidence.no_pools().column(item).words(),
         };
-        let columns: SmallVec<[&[u64]; 8]> = members.iter().map(column).collect();
+        let columns: SmallVec<&[u64], 8> = members.iter().map(column).collect();
         let words = columns.iter().map(|column| column.len()).min().unwrap_or(0);
         (0..words).any(|at| columns.iter().fold(u64::MAX, |all, column| all & column[at]) != 0)
     }
