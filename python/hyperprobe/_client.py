@@ -29,6 +29,13 @@ class Query:
     purpose: str
     items: tuple[str, ...]
     well: str | None
+    always: tuple[str, ...] = ()
+    """The reagents that go in besides."""
+
+    @classmethod
+    def _read(cls, query: dict[str, Any]) -> Self:
+        items, always = tuple(query["items"]), tuple(query.get("always", ()))
+        return cls(query["id"], query["round"], query["purpose"], items, query.get("well"), always)
 
 
 @dataclass(frozen=True)
@@ -46,10 +53,7 @@ class State:
 
     @classmethod
     def _read(cls, reply: dict[str, Any]) -> Self:
-        queries = [
-            Query(query["id"], query["round"], query["purpose"], tuple(query["items"]), query.get("well"))
-            for query in reply.get("queries", [])
-        ]
+        queries = [Query._read(query) for query in reply.get("queries", [])]
         warnings = [warning["message"] for warning in reply["warnings"]]
         return cls(reply["status"], queries, reply["progress"], reply.get("blocked", {}).get("detail"), warnings, reply)
 

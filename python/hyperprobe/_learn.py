@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generic
 
 from ._client import Answer, Client, Query, Session
+from ._names import Names
 from ._pace import OWN_CHOICES, Pace
 from ._result import Item, Result
 from ._server import private_server
@@ -37,15 +38,17 @@ def learn(
 ) -> Result[Item]:
     """Finds every smallest list of `items` for which `test` is true.
 
-    `test` gets a pool, in the order of `items`, and returns True, False or "failed". `settings` are those of
-    `POST /sessions`, such as `max_edge_size=2`. If planning takes far longer than the tests, more of them are run to
-    save time, unless `fewest_tests` is set or the settings fix the strategy, the rounds, a budget or the seed.
+    `test` gets a pool, in the order of `items` and after any `always`, and returns True, False or "failed". `settings`
+    are those of `POST /sessions`, such as `max_edge_size=2`, and take items where that takes names. If planning takes
+    far longer than the tests, more of them are run to save time, unless `fewest_tests` is set or the settings fix the
+    strategy, the rounds, a budget or the seed.
 
     `jobs` tests run at once, on threads or on `executor`. The study runs on `server`, or on the one in
     `HYPERPROBE_URL`, or else on a private one. An exception keeps the answers, and its note says what to pass as
     `resume`: a file for a private server, which may also be named from the start, or else the session's id.
     """
-    named = _by_name(items)
+    names = Names(items, settings)
+    settings = names.settings
     is_paced = not fewest_tests and OWN_CHOICES.isdisjoint(settings)
     if jobs > 1 and "plate" not in settings:
         settings.setdefault("batch_size", jobs)
@@ -53,34 +56,23 @@ def learn(
     with ExitStack() as stack:
         if server:
             client = server if isinstance(server, Client) else stack.enter_context(Client(server, token))
-            session = _open(client, str(resume) if resume else None, named, settings)
+            session = _open(client, str(resume) if resume else None, names.items, settings)
             place = session.id
         else:
             place = os.fspath(resume or _scratch_file(stack))
             client = stack.enter_context(private_server(place))
-            session = _open(client, next((found["id"] for found in client.sessions()), None), named, settings)
+            session = _open(client, next((found["id"] for found in client.sessions()), None), names.items, settings)
         if executor is None and jobs > 1:
             executor = ThreadPoolExecutor(jobs)
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         try:
-            _Bench(session, named, test, executor).run(progress, is_paced)
+            _Bench(session, names, test, executor).run(progress, is_paced)
         except BaseException as cause:
             cause.add_note(f"The answers so far are kept. Carry on with learn(..., resume={place!r})")
             raise
         for message in filter(None, [session.state.blocked, *session.state.warnings]):
             warnings.warn(message, stacklevel=2)
-        return session._result(named.__getitem__)
-
-
-def _by_name(items: Iterable[Item]) -> dict[str, Item]:
-    if isinstance(items, str | int):
-        raise TypeError(f"items: give a list or a range, not {items!r}")
-    named: dict[str, Item] = {}
-    for item in items:
-        if str(item) in named:
-            raise ValueError(f"items: two are named {str(item)!r}")
-        named[str(item)] = item
-    return named
+        return session._result(names.item)
 
 
 def _scratch_file(stack: ExitStack) -> Path:
@@ -95,16 +87,17 @@ def _scratch_file(stack: ExitStack) -> Path:
     return Path(folder, "study.db")
 
 
-def _open(client: Client, id: str | None, named: dict[str, Any], settings: dict[str, Any]) -> Session:
-    """A new session, or the one with this id under the settings as they are now."""
+def _open(client: Client, id: str | None, items: list[str], settings: dict[str, Any]) -> Session:
+    """A new session, or the one with this id with the items and the settings as they are now."""
     if not id:
-        return client.create(named, **settings)
+        return client.create(items, **settings)
     session = client.session(id)
-    stored = session.state.json["settings"]
-    if set(stored["items"]) != set(named):
-        raise ValueError("resume: that study has other items")
+    stored = set(session.state.json["settings"]["items"])
+    if missing := stored.difference(items):
+        raise ValueError(f"resume: that study has other items, such as {min(missing)!r}")
     changes = {name: value for name, value in settings.items() if name not in FIXED_SETTINGS}
     changes["forbid"] = settings.get("forbidden") or []
+    changes["add_items"] = [name for name in items if name not in stored] or None
     session.change(**changes)
     return session
 
@@ -113,9 +106,9 @@ class _Bench(Generic[Item]):
     """Answers a session's queries with a function."""
 
     def __init__(
-        self, session: Session, named: dict[str, Item], test: Callable[[list[Item]], Any], executor: Executor | None
+        self, session: Session, names: Names[Item], test: Callable[[list[Item]], Any], executor: Executor | None
     ) -> None:
-        self._session, self._named, self._test, self._executor = session, named, test, executor
+        self._session, self._names, self._test, self._executor = session, names, test, executor
         self._unsaved: dict[Query, Answer] = {}
         self._pace = Pace(session)
 
@@ -140,13 +133,13 @@ class _Bench(Generic[Item]):
         """Yields when the answers are due to be saved."""
         saved = time.monotonic()
         for query in queries:
-            self._unsaved[query] = _answer(self._test(self._pool(query)))
+            self._unsaved[query] = _answer(self._test(self._names.pool(query)))
             if query is queries[-1] or time.monotonic() - saved > SAVE_SECONDS:
                 yield
                 saved = time.monotonic()
 
     def _on_executor(self, executor: Executor, queries: list[Query]) -> Iterator[None]:
-        running = {executor.submit(self._test, self._pool(query)): query for query in queries}
+        running = {executor.submit(self._test, self._names.pool(query)): query for query in queries}
         try:
             while running:
                 done = wait(running, return_when=FIRST_COMPLETED).done
@@ -157,9 +150,6 @@ class _Bench(Generic[Item]):
         finally:
             for future in running:
                 future.cancel()
-
-    def _pool(self, query: Query) -> list[Item]:
-        return [self._named[name] for name in query.items]
 
     def _save(self) -> None:
         if self._unsaved:

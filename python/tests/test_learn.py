@@ -71,7 +71,7 @@ def test_no_answer_is_lost_to_an_exception(client: hyperprobe.Client, error: Bas
         hyperprobe.learn(range(20), failing_at(7, error), server=server, max_edge_size=3, batch_size=4)
     [place] = re.findall("resume='(.*)'", error.__notes__[0])
     with pytest.raises(ValueError, match="other items"):
-        hyperprobe.learn(range(21), reacts, server=server, resume=place)
+        hyperprobe.learn(range(19), reacts, server=server, resume=place)
     result = hyperprobe.learn(range(20), lambda pool: pools.append(pool) or reacts(pool), server=server, resume=place)
     assert result.edges == EDGES and result.experiments == 6 + len(pools)
 
@@ -81,6 +81,36 @@ def test_a_study_that_is_kept_goes_on_under_new_settings(tmp_path: Path) -> None
         result = hyperprobe.learn(range(20), reacts, resume=tmp_path / "a.db", max_edge_size=3, budget={"rounds": 3})
     assert not result.complete
     assert hyperprobe.learn(range(20), reacts, resume=tmp_path / "a.db", budget=None).edges == EDGES
+
+
+def test_a_study_that_is_kept_takes_more_items_in_the_callers_order(tmp_path: Path) -> None:
+    def test(pool: list[int]) -> bool:
+        assert pool == sorted(pool)
+        return reacts(pool)
+
+    assert hyperprobe.learn(range(4, 20), test, resume=tmp_path / "a.db", max_edge_size=3).edges == [(5,), (7, 11, 13)]
+    edges = hyperprobe.learn(range(20), test, resume=tmp_path / "a.db").edges
+    assert set(map(frozenset, edges)) == set(map(frozenset, EDGES))
+
+
+def test_settings_take_items_where_the_api_takes_names() -> None:
+    def test(pool: list[int]) -> bool:
+        assert pool[0] == 99 and not {7, 11} <= set(pool)
+        return reacts(pool)
+
+    result = hyperprobe.learn(
+        range(20),
+        test,
+        max_edge_size=3,
+        always=[99],
+        sides=[range(5), numpy.arange(8, 11)],
+        forbidden=[{7, 11}],
+        observations=[{"items": (2, 9), "answer": True}],
+        hints={"traits": {"odd": {numpy.int64(1): "yes"}}, "scores": {"guess": [{"items": [2, 9], "score": 1}]}},
+    )
+    assert result.complete and result.edges == EDGES[:2] and result.edges[1].yes_query == 1
+    with pytest.raises(TypeError, match="forbidden: give a list"):
+        hyperprobe.learn("a b ab".split(), reacts, max_edge_size=1, forbidden=["ab"])
 
 
 @pytest.mark.parametrize("outcome", [None, 0.37, "maybe", {1}])
@@ -112,12 +142,13 @@ with hyperprobe.private_server("a.db") as client:
 
 
 @pytest.mark.parametrize(
-    ("choice", "strategy"), [({}, "sieve"), ({"fewest_tests": True}, "guided"), ({"seed": 1}, "guided")]
+    ("choice", "strategy"),
+    [({}, "sieve"), ({"fewest_tests": True}, "guided"), ({"seed": 1}, "guided"), ({"max_edge_size": "any"}, "guided")],
 )
-def test_a_quick_test_gets_a_quick_planner_unless_the_caller_chose(
+def test_a_quick_test_gets_a_quick_planner_unless_the_caller_chose_or_the_sets_are_too_many(
     client: hyperprobe.Client, monkeypatch: pytest.MonkeyPatch, choice: dict[str, object], strategy: str
 ) -> None:
     monkeypatch.setattr("hyperprobe._pace.LEAST_WAIT_SECONDS", 0)
     monkeypatch.setattr("hyperprobe._pace.TESTS_FACTOR", 0)
-    assert hyperprobe.learn(range(20), reacts, server=client, max_edge_size=3, **choice).edges == EDGES
+    assert hyperprobe.learn(range(20), reacts, server=client, **{"max_edge_size": 3} | choice).edges == EDGES
     assert client.session(next(client.sessions())["id"]).state.json["settings"]["strategy"] == strategy
