@@ -3353,6 +3353,17 @@ components:
       oneOf:
       - type: object
         required:
+        - items
+        - type
+        properties:
+          items:
+            $ref: '#/components/schemas/ItemList'
+          type:
+            type: string
+            enum:
+            - added
+      - type: object
+        required:
         - settings
         - type
         properties:
@@ -3814,6 +3825,15 @@ components:
             items:
               type: string
           description: No pool ever holds the whole of one of these mixtures.
+        sides:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: string
+          description: 'Such as baits and preys: only sets with at most one item from each side are sought. Pools may hold any number.'
         error_rates:
           oneOf:
           - $ref: '#/components/schemas/ErrorRates'
@@ -4011,6 +4031,18 @@ components:
           - integer
           - 'null'
           minimum: 1
+        add_items:
+          $ref: '#/components/schemas/ItemList'
+          description: More items, in the forms that `items` takes. A count continues the numbers.
+        sides:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: string
+          description: Replaces all sides.
         forbid:
           type: array
           items:
@@ -4969,6 +5001,13 @@ components:
             type: array
             items:
               type: string
+        sides:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: Only sets with at most one item from each side are sought.
         error_rates:
           oneOf:
           - $ref: '#/components/schemas/ErrorRates'
@@ -5266,6 +5305,11 @@ components:
           items:
             $ref: '#/components/schemas/Pool'
           description: The sets whose pools keep failing.
+        sides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pool'
+          description: The sides. No set with two items of one of them was sought.
     UploadCheck:
       type: string
       enum:
