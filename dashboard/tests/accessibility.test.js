@@ -42,7 +42,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await sees(page, "With hyperprobe");
       await audit("new session");
 
-      const single = await create(server);
+      const single = await create(server, { sides: [["HCl", "water", "urea"]] });
       await play(server, single, { isEnough: ({ edges }) => edges === 1 });
       await open(single);
       await card(page, "Suspects").waitFor();
@@ -63,6 +63,12 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       }
       await button(page, "Amend #1").click();
       await audit("correction");
+      await button(page, "Back").click();
+      await openTab(page, "Reagents");
+      await button(page, "Add reagents").click();
+      await page.getByLabel("Reagent list").fill("Name,Well\nvinegar,C1");
+      await sees(page, "1 source well");
+      await audit("more reagents");
       await button(page, "Back").click();
       await openTab(page, "Bench");
       await ready(page, /^Experiment/);

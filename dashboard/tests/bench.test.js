@@ -161,3 +161,17 @@ scenario("the Amend dialog takes no answer, and stays while new rows arrive", {}
   await page.getByLabel("Log").check();
   await sees(page, "Corrected #1 from yes to no: misread");
 });
+
+scenario("a round that others finish while it loads is not stayed at", {}, async ({ page, server, enter }) => {
+  const path = await create(server);
+  await page.route(
+    "**/rounds/1",
+    async (route) => {
+      await server.call(`${path}/answer`, { query_id: 1, answer: false });
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await enter(`${path}/bench`);
+  await ready(page, "Experiment #2");
+});

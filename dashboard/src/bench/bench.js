@@ -11,6 +11,7 @@ import { Empty, Failure, Loaded, Notice, Waiting } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
 import { AnswerCard, ControlCard, Halt, Keys } from "./answer.js";
 import { useCursor } from "./cursor.js";
+import { isPending } from "./order.js";
 import { RoundMap, controlAt } from "./round-map.js";
 import { RoundFiles, Rounds, Withdraw } from "./round-tools.js";
 import { Upload } from "./upload.js";
@@ -37,7 +38,8 @@ async function loadWork(path, visit, stays) {
     };
     queries.push(...(await get(`${path}/queries`, page, impatient())).queries);
   }
-  if (stays) visit.round = wanted;
+  // Others may have finished the round while it loaded.
+  if (stays && queries.some(isPending)) visit.round = wanted;
   return { round, queries, visit };
 }
 

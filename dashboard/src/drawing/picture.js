@@ -69,10 +69,12 @@ export function Picture({ edges, version, view, onDrawn, ...handlers }) {
     <footer class="legend">
       ${drawing && html`<${Key} drawing=${drawing} />`}
       <span class="grow caption">${note}</span>
-      <button aria-label="Zoom out" disabled=${level === 0} onClick=${() => setLevel(level - 1)}>−</button>
-      <button aria-label="Zoom in" disabled=${level === ZOOMS.length - 1} onClick=${() => setLevel(level + 1)}>
-        +
-      </button>
+      <span class="zoom"
+        ><button aria-label="Zoom out" disabled=${level === 0} onClick=${() => setLevel(level - 1)}>−</button>
+        <button aria-label="Zoom in" disabled=${level === ZOOMS.length - 1} onClick=${() => setLevel(level + 1)}>
+          +
+        </button></span
+      >
     </footer>
   `;
 }

@@ -20,15 +20,22 @@ export function expectation(guess, items, draft) {
   return { [size === items ? 1 : size]: guess };
 }
 
-/** @param {{ items?: number, draft: Draft, typed: string, onTyped: (guess: string) => void }} props */
-export function Forecast({ items, draft, typed, onTyped }) {
-  const usual = Math.ceil((items ?? 0) / 10);
+/**
+ * The reagents as an estimate takes them. Only sides need their names.
+ * @type {(names: string[], sides?: string[][]) => object}
+ */
+export const shelfOf = (names, sides) => (sides?.length ? { items: names, sides } : { items: names.length });
+
+/** @param {{ names: string[], sides: string[][], draft: Draft, typed: string, onTyped: (guess: string) => void }} props */
+export function Forecast({ names, sides, draft, typed, onTyped }) {
+  const items = names.length || undefined;
+  const usual = Math.ceil(names.length / 10);
   const guess = typed === "" ? usual : Number(typed);
   const body = items && {
     ...toSettings(draft),
     name: null,
     always: null,
-    items,
+    ...shelfOf(names, sides),
     expected_edges: expectation(guess, items, draft),
   };
   const question = useSettled(JSON.stringify(body));

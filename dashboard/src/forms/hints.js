@@ -1,7 +1,7 @@
 // What the lab knows beforehand. It steers the search, and is never evidence.
 
 import { send, url } from "../api/client.js";
-import { Card, Check, Field, FileDrop } from "../ui/controls.js";
+import { Check, Field, FileDrop } from "../ui/controls.js";
 import { capital, count, some } from "../ui/format.js";
 import { useLoad, useSettled } from "../ui/hooks.js";
 import { bytesOf, keepFile, useKept } from "../ui/kept.js";
@@ -58,27 +58,26 @@ export function useHints(name, reagents, related) {
   };
 }
 
-/** @param {ReturnType<typeof useHints>} props */
-export function Hints(props) {
-  const { reagents, sessions, setSessions } = props;
+/** @param {ReturnType<typeof useHints> & { children?: Children }} props the children stand under the choice of traits */
+export function HintFields(props) {
+  const { reagents, sessions, setSessions, children } = props;
   const { source, setSource, read } = reagents;
   const traits = Object.keys(read.data?.traits ?? {});
   return html`
-    <${Card} title="What you already know">
-      <p class="muted">
-        Optional. Hints steer the search, and the answers decide how far each is trusted. A wrong one cannot change the
-        result.
-      </p>
-      <${Check}
-        label="Take the list's other columns as traits, such as a class or a pKa"
-        checked=${source.traits}
-        onValue=${(/** @type {boolean} */ traits) => setSource({ ...source, traits })}
-      />
-      ${source.traits && read.fresh && html`<small>${traits.length ? `Traits: ${some(traits)}` : "The list has no other columns."}</small>`}
-      <${Scores} ...${props} />
-      <h3>Related studies</h3>
-      <${SessionPicker} chosen=${sessions} onChosen=${setSessions} />
-    <//>
+    <p class="muted">
+      Optional. Hints steer the search, and the answers decide how far each is trusted. A wrong one cannot change the
+      result.
+    </p>
+    <${Check}
+      label="Take a reagent list's other columns as traits, such as a class or a pKa"
+      checked=${source.traits}
+      onValue=${(/** @type {boolean} */ traits) => setSource({ ...source, traits })}
+    />
+    ${children}
+    ${source.traits && read.fresh && read.data && html`<small>${traits.length ? `Traits: ${some(traits)}` : "The list has no other columns."}</small>`}
+    <${Scores} ...${props} />
+    <h3>Related studies</h3>
+    <${SessionPicker} chosen=${sessions} onChosen=${setSessions} />
   `;
 }
 

@@ -1,7 +1,7 @@
 // A reagent list, pasted or from a file. The server reads it either way.
 
 import { send, url } from "../api/client.js";
-import { Card, Field, FileDrop, withValue } from "../ui/controls.js";
+import { Field, FileDrop, withValue } from "../ui/controls.js";
 import { capital, count } from "../ui/format.js";
 import { useLoad, useSettled } from "../ui/hooks.js";
 import { bytesOf, keepFile, useKept } from "../ui/kept.js";
@@ -23,6 +23,7 @@ const BLANK = {
   header: "",
   column: "",
   wells: "",
+  side: "",
   sheet: "",
   traits: false,
 };
@@ -43,49 +44,51 @@ export function useReagents(name, earlier) {
     return { ...(await send("POST", url("imports/items", options), file)), list };
   }, [settled]);
   const isCurrent = settled === source && read.fresh && !read.error;
-  return { source, setSource, read, items: isCurrent ? read.data?.items : undefined };
+  const { items, sides } = (isCurrent && read.data) || {};
+  return { source, setSource, read, items, sides };
 }
 
-/** @param {ReturnType<typeof useReagents>} props */
-export function Reagents({ source, setSource, read }) {
+/** @typedef {Pick<ReturnType<typeof useReagents>, "source" | "setSource" | "read"> & { takesSides?: boolean }} Props */
+
+/** @param {Props} props */
+export function ReagentList(props) {
+  const { source, setSource, read } = props;
   const { list } = source;
-  const setList = (/** @type {List} */ list) => setSource({ ...BLANK, list });
+  const setList = (/** @type {List} */ list) => setSource({ ...BLANK, traits: source.traits, list });
   return html`
-    <${Card} title="Reagents">
-      <${FileDrop}
-        label="Choose a CSV or Excel file"
-        onFile=${(/** @type {File} */ file) => keepFile(file).then(setList)}
-      >
-        ${
-          typeof list === "string"
-            ? html`<textarea
-                aria-label="Reagent list"
-                rows="6"
-                spellcheck=${false}
-                value=${list}
-                onInput=${withValue(setList)}
-                placeholder="Paste one name a line, or columns of names and source wells"
-              />`
-            : html`<p class="row">
-                <strong>${list.name}</strong>
-                <button type="button" class="link" onClick=${() => setList("")}>Remove</button>
-              </p>`
-        }
-      <//>
-      <${Failure} error=${read.error} live />
-      <${Reading} source=${source} setSource=${setSource} read=${read} />
-      ${!read.error && read.data && html`<${Summary} ...${read.data} />`}
+    <${FileDrop}
+      label="Choose a CSV or Excel file"
+      onFile=${(/** @type {File} */ file) => keepFile(file).then(setList)}
+    >
+      ${
+        typeof list === "string"
+          ? html`<textarea
+              aria-label="Reagent list"
+              rows="6"
+              spellcheck=${false}
+              value=${list}
+              onInput=${withValue(setList)}
+              placeholder="Paste one name a line, or columns of names and source wells"
+            />`
+          : html`<p class="row">
+              <strong>${list.name}</strong>
+              <button type="button" class="link" onClick=${() => setList("")}>Remove</button>
+            </p>`
+      }
     <//>
+    <${Failure} error=${read.error} live />
+    <${Reading} ...${props} />
+    ${!read.error && read.data && html`<${Summary} ...${read.data} />`}
   `;
 }
 
 /**
  * The choices of how to read the list, once there is something to choose.
- * @param {Omit<ReturnType<typeof useReagents>, "items">} props
+ * @param {Props} props
  */
-function Reading({ source, setSource, read }) {
-  const { list, column, wells, header, format, sheet } = source;
-  const chosen = { column, wells, header, format, sheet };
+function Reading({ source, setSource, read, takesSides }) {
+  const { list, column, wells, side, header, format, sheet } = source;
+  const chosen = { column, wells, side, header, format, sheet };
   const { columns = [], notes = [] } = read.data?.list === list ? read.data : {};
   if (!read.error && columns.length < 2 && notes.length === 0 && !Object.values(chosen).some(Boolean)) return null;
   /** @type {(name: keyof typeof chosen, options?: string[][]) => Children} */
@@ -104,6 +107,7 @@ function Reading({ source, setSource, read }) {
   return html`
     <div class="fields">
       ${option("column", [UNCHOSEN, ...named])} ${option("wells", [UNCHOSEN, ["none", "None"], ...named])}
+      ${takesSides && option("side", [["", "None"], ...named])}
       ${option("header", [UNCHOSEN, ["none", "None"], ...byNumber(numbered("Line"))])} ${option("format", FORMATS)}
       ${typeof list !== "string" && /\.(xls|ods)/i.test(list.name) && option("sheet")}
     </div>

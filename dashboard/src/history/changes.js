@@ -34,7 +34,7 @@ function flatten(settings) {
     fields.set(name, Number((100 * Number(fields.get(name))).toPrecision(12)));
   for (const [item, source] of Object.entries(settings.plate?.sources ?? {}))
     fields.set(`plate.sources ${item}`, source);
-  for (const name of ["forbidden", "plate.sources"]) fields.delete(name);
+  for (const name of ["forbidden", "plate.sources", "sides"]) fields.delete(name);
   return fields;
 }
 
@@ -43,6 +43,21 @@ function beyond(sets, others) {
   const known = new Set(others.map(keyOf));
   return some(sets.filter((items) => !known.has(keyOf(items))).map((items) => items.join(" + ")));
 }
+
+/**
+ * Who joined and who left each side, since a side may be too long to spell twice.
+ * @type {(before?: string[][], after?: string[][]) => string[]}
+ */
+const sideChanges = (before = [], after = []) =>
+  Array.from({ length: Math.max(before.length, after.length) }, (_, at) => {
+    const [old, now] = [new Set(before[at]), new Set(after[at])];
+    const [joined, left] = [
+      some([...now].filter((name) => !old.has(name))),
+      some([...old].filter((name) => !now.has(name))),
+    ];
+    const moves = [joined && `adding ${joined}`, left && `removing ${left}`].filter(Boolean);
+    return moves.length > 0 ? `side ${at + 1}, ${moves.join(" and ")}` : "";
+  });
 
 /** @type {(before: Schemas["Settings"], after: Schemas["Settings"]) => string} */
 export function describeChanges(before, after) {
@@ -55,8 +70,9 @@ export function describeChanges(before, after) {
   const [banned, lifted] = [beyond(after.forbidden, before.forbidden), beyond(before.forbidden, after.forbidden)];
   const parts = [
     ...changed.map((name) => `${label(name)} from ${spell(old.get(name))} to ${spell(now.get(name))}`),
+    ...sideChanges(before.sides, after.sides),
     banned && `the bans, forbidding ${banned}`,
     lifted && `the bans, allowing ${lifted}`,
   ];
-  return some(parts.filter(Boolean), 30, "; ") || "no setting";
+  return some(parts.filter(Boolean), 30, "; ");
 }

@@ -1,6 +1,7 @@
 // The log's entries as sentences.
 
 import { count, digits, some, wordFor } from "../ui/format.js";
+import { reagentsOf } from "../ui/names.js";
 import { reword } from "../ui/wording.js";
 import { describeChanges } from "./changes.js";
 
@@ -35,8 +36,14 @@ export function describeEvent(event, names, replaced) {
   switch (event.type) {
     case "created":
       return "Started the session";
-    case "changed":
-      return `Changed ${describeChanges(replaced?.settings ?? event.settings, event.settings)}${because(event.reason)}`;
+    case "added": {
+      const added = typeof event.items === "number" ? [] : reagentsOf(event.items).map(({ name }) => name);
+      return `Added ${count(added.length || Number(event.items), "reagent")}${because(some(added))}`;
+    }
+    case "changed": {
+      const changes = describeChanges(replaced?.settings ?? event.settings, event.settings);
+      return `${changes ? `Changed ${changes}` : "Went on with the same settings"}${because(event.reason)}`;
+    }
     case "issued":
       return event.round
         ? `Issued round ${event.round}, with ${experiments(event.queries)}`

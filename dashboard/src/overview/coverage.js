@@ -24,6 +24,11 @@ export function Coverage({ result }) {
     exact: true,
   }));
   const sizes = (result.cleared ?? settled).filter(({ size }) => size > 0).slice(0, SIZES_SHOWN);
+  const unsought = [
+    untested.forbidden.length && "forbidden mixtures",
+    untested.sides?.length && "combinations within a side",
+  ];
+  const aside = unsought.filter(Boolean).join(" and ");
   /** @param {Schemas["Cleared"]} cleared */
   const meter = ({ size, share, exact }) => html`
     <li>
@@ -36,7 +41,7 @@ export function Coverage({ result }) {
     <ul class="meters">
       ${sizes.map(meter)}
     </ul>
-    <p>The share of each size that is settled${untested.forbidden.length > 0 && ", forbidden mixtures aside"}.</p>
+    <p>The share of each size that is settled${aside && `, ${aside} aside`}.</p>
     <div class="fine stack tight">
       ${!complete && html`<${Caveats} result=${result} />`}
       <p>Assumes that ${assumes.map((name) => ASSUMPTIONS[name]).join(", and that ")}.</p>

@@ -1,6 +1,7 @@
 // What a finished study shows, in a sentence that its caveats allow.
 
 import { send } from "../api/client.js";
+import { shelfOf } from "../forms/forecast.js";
 import { useSession } from "../session/current.js";
 import { count, number, roughly } from "../ui/format.js";
 import { useLoad } from "../ui/hooks.js";
@@ -47,7 +48,11 @@ export function Caveats({ result: { complete, unexplained, statement } }) {
 
 function Saving() {
   const { settings, progress } = useSession().session;
-  const question = { items: settings.items.length, max_edge_size: settings.max_edge_size, expected_edges: 1 };
+  const question = {
+    ...shelfOf(settings.items, settings.sides),
+    max_edge_size: settings.max_edge_size,
+    expected_edges: 1,
+  };
   /** @type {import("../ui/hooks.js").Load<Schemas["Estimate"]>} */
   const { data } = useLoad(() => send("POST", "estimates", question), [JSON.stringify(question)]);
   const every = data?.exhaustive.experiments;

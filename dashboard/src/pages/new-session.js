@@ -5,9 +5,10 @@ import { Bans } from "../forms/bans.js";
 import { BLANK_DRAFT, toDraft, toSettings } from "../forms/draft.js";
 import { Experiments, TableDrop, useExperiments } from "../forms/experiments.js";
 import { Forecast, expectation } from "../forms/forecast.js";
-import { Hints, useHints } from "../forms/hints.js";
-import { Reagents, useReagents } from "../forms/reagents.js";
+import { HintFields, useHints } from "../forms/hints.js";
+import { ReagentList, useReagents } from "../forms/reagents.js";
 import { SettingsFields } from "../forms/settings-fields.js";
+import { Sides } from "../forms/sides.js";
 import { Card, Field, Form } from "../ui/controls.js";
 import { titleOf } from "../ui/format.js";
 import { useAction, useLoad } from "../ui/hooks.js";
@@ -40,7 +41,8 @@ export function NewSession({ like }) {
 function startingFrom(model) {
   const settings = model?.session.settings;
   const draft = settings ? { ...toDraft(settings), name: `${titleOf(model.session)}, repeated` } : BLANK_DRAFT;
-  return { draft, forbidden: settings?.forbidden ?? [], team: model?.session.team ?? "", guess: "" };
+  const { forbidden = [], sides = [] } = settings ?? {};
+  return { draft, forbidden, sides, team: model?.session.team ?? "", guess: "" };
 }
 
 /** @param {Model} model */
@@ -57,6 +59,8 @@ function NewForm({ model }) {
     useMemo(() => startingFrom(model), []),
   );
   const { draft, forbidden, team, guess } = form;
+  const sides = reagents.sides ?? form.sides;
+  const names = useMemo(() => items?.map(({ name }) => name) ?? [], [items]);
   const known = useHints(
     `${kept} hints`,
     reagents,
@@ -77,6 +81,7 @@ function NewForm({ model }) {
       ...settings,
       plate,
       forbidden,
+      sides,
       observations,
       hints,
       expected_edges: guess && items ? expectation(Number(guess), items.length, draft) : null,
@@ -88,26 +93,29 @@ function NewForm({ model }) {
   }
 
   const setBans = (/** @type {string[][]} */ forbidden) => setForm({ ...form, forbidden });
+  const setSides = (/** @type {string[][]} */ sides) => setForm({ ...form, sides });
   return html`
     <${Form} class="split" onSubmit=${onSubmit(start)}>
       <div class="stack">
-        <${Reagents} ...${reagents} />
+        <${Card} title="Reagents"><${ReagentList} ...${reagents} takesSides /><//>
         <${SettingsFields}
           draft=${draft}
           onEdit=${(/** @type {object} */ edit) => setForm({ ...form, draft: { ...draft, ...edit } })}
         />
         <${Bans}
-          items=${items?.map(({ name }) => name) ?? []}
+          items=${names}
           forbidden=${forbidden}
           onForbid=${(/** @type {string[]} */ mixture) => setBans([...forbidden, mixture])}
           onAllow=${(/** @type {string[]} */ mixture) => setBans(forbidden.filter((other) => other !== mixture))}
         />
+        <${Sides} items=${names} sides=${sides} onSides=${reagents.source.side ? undefined : setSides} />
         <${Card} title="Earlier experiments"><${TableDrop} ...${table} /><${Experiments} ...${table} /><//>
-        <${Hints} ...${known} />
+        <${Card} title="What you already know"><${HintFields} ...${known} /><//>
       </div>
       <div class="stack sticky">
         <${Forecast}
-          items=${items?.length}
+          names=${names}
+          sides=${sides}
           draft=${draft}
           typed=${guess}
           onTyped=${(/** @type {string} */ guess) => setForm({ ...form, guess })}

@@ -75,9 +75,20 @@ function Frame({ session, live, route: [wanted, detail] }) {
 }
 
 /** @param {Session["settings"]} settings */
-function describe({ items, max_edge_size: depth, plate, max_pool_size: cap, budget, error_rates: rates, strategy }) {
+function describe(settings) {
+  const {
+    items,
+    sides,
+    max_edge_size: depth,
+    plate,
+    max_pool_size: cap,
+    budget,
+    error_rates: rates,
+    strategy,
+  } = settings;
   const parts = [
     count(items.length, "reagent"),
+    sides?.length && count(sides.length, "side"),
     depth === "any" ? "combinations of any size" : `up to ${setsOf(depth)}`,
     plate && `${plate.wells}-well plates`,
     cap && `at most ${cap} in a mixture`,

@@ -1,6 +1,7 @@
 // A session's reagents, and where the robot draws each from.
 
 import { wellList } from "../forms/draft.js";
+import { sideName } from "../forms/sides.js";
 import { useLive, useSession } from "../session/current.js";
 import { Field, Search, Table } from "../ui/controls.js";
 import { Dialog, useDialog } from "../ui/dialog.js";
@@ -8,8 +9,9 @@ import { count, number } from "../ui/format.js";
 import { containing } from "../ui/names.js";
 import { html, useState } from "../ui/preact.js";
 import { useChoices } from "../ui/route.js";
-import { Empty, Loaded } from "../ui/states.js";
+import { Empty, Loaded, Notice } from "../ui/states.js";
 import { useRole } from "../ui/user.js";
+import { AddReagents } from "./add-reagents.js";
 import { usePatch } from "./review.js";
 
 const SHOWN = 100;
@@ -18,6 +20,11 @@ export function Reagents() {
   const { get, note } = useChoices();
   const [most, setMost] = useState(SHOWN);
   const search = get("find");
+  const { status, settings } = useSession().session;
+  const sideOf = new Map(settings.sides?.flatMap((side, at) => side.map((name) => [name, sideName(at)])));
+  const ask = useDialog();
+  const [receipt, setReceipt] = useState("");
+  const add = html`<button onClick=${() => ask(html`<${AddReagents} onAdded=${setReceipt} />`)}>Add reagents</button>`;
   /** @param {Schemas["Reagents"]} list */
   function table({ items }) {
     const matching = new Set(
@@ -29,8 +36,8 @@ export function Reagents() {
     const found = items.filter(({ name, well }) => matching.has(name) || well === search.trim().toUpperCase());
     if (found.length === 0) return html`<${Empty} title="No reagent matches" />`;
     return html`
-      <${Table} columns=${["Reagent", "Source well", "See"]}>
-        ${found.slice(0, most).map((reagent) => html`<${Row} key=${reagent.name} reagent=${reagent} />`)}
+      <${Table} columns=${["Reagent", ...(sideOf.size > 0 ? ["Side"] : []), "Source well", "See"]}>
+        ${found.slice(0, most).map((reagent) => html`<${Row} key=${reagent.name} reagent=${reagent} side=${sideOf.size > 0 && (sideOf.get(reagent.name) ?? "No side")} />`)}
       <//>
       <div class="row between pages">
         <small role="status">${count(found.length, "reagent")}</small>
@@ -45,13 +52,15 @@ export function Reagents() {
         value=${search}
         onValue=${(/** @type {string} */ find) => note({ find })}
       />
+      ${useRole("operator") && status !== "cancelled" && add}
     </div>
+    ${receipt && html`<${Notice} tone="good"><p>${receipt}</p><//>`}
     <div class="card flush"><${Loaded} from=${useLive("/items")}>${table}<//></div>
   `;
 }
 
-/** @param {{ reagent: Schemas["Reagent"] }} props */
-function Row({ reagent }) {
+/** @param {{ reagent: Schemas["Reagent"], side: string | false }} props */
+function Row({ reagent, side }) {
   const { session, link } = useSession();
   const ask = useDialog();
   const { name, well, plate } = reagent;
@@ -65,6 +74,7 @@ function Row({ reagent }) {
   return html`
     <tr>
       <td class="wide">${name}</td>
+      ${side && html`<td>${side}</td>`}
       <td data-name="Source">
         ${well ? [plate, well].filter(Boolean).join(", ") : html`<span class="muted">Not given</span>`}
         ${useRole("operator") && session.settings.plate && edit}

@@ -5,6 +5,7 @@ import { Bans } from "../forms/bans.js";
 import { toDraft, toPatch } from "../forms/draft.js";
 import { Experiments, TableDrop, useExperiments } from "../forms/experiments.js";
 import { SettingsFields } from "../forms/settings-fields.js";
+import { Sides } from "../forms/sides.js";
 import { useSession } from "../session/current.js";
 import { Card, Check, Form } from "../ui/controls.js";
 import { Confirm } from "../ui/dialog.js";
@@ -13,13 +14,14 @@ import { useAction } from "../ui/hooks.js";
 import { useKept } from "../ui/kept.js";
 import { html, useMemo, useState } from "../ui/preact.js";
 import { Failure, Notice } from "../ui/states.js";
+import { Hints } from "./hints.js";
 import { usePatch } from "./review.js";
 
 /** @type {Partial<import("../forms/draft.js").Draft>} */
 const UNEDITED = {};
 
 export function Settings() {
-  const { items, forbidden } = useSession().session.settings;
+  const { items, forbidden, sides = [] } = useSession().session.settings;
   const patch = usePatch();
   const edit = (/** @type {string} */ field) => (/** @type {string[]} */ mixture) => patch({ [field]: [mixture] });
   return html`
@@ -27,7 +29,8 @@ export function Settings() {
       <${SettingsForm} />
       <div class="stack">
         <${Bans} items=${items} forbidden=${forbidden} onForbid=${edit("forbid")} onAllow=${edit("allow")} />
-        <${Observations} /><${Ending} />
+        <${Sides} items=${items} sides=${sides} onSides=${(/** @type {string[][]} */ sides) => patch({ sides })} />
+        <${Observations} /><${Hints} /><${Ending} />
       </div>
     </div>
   `;

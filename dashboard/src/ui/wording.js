@@ -30,6 +30,9 @@ export const LABELS = {
   forbid: "Forbidden mixtures",
   forbidden: "Forbidden mixtures",
   allow: "Forbidden mixtures",
+  sides: "Sides",
+  side: "Column of sides",
+  add_items: "New reagents",
   hints: "What you already know",
   always: "In every well",
   observations: "Earlier experiments",
@@ -61,7 +64,8 @@ const PHRASES = [
   [/\bgive (?=`)/g, "choose "],
   [/\b1 (\w+)\(s\)/g, "1 $1"],
   [/\(s\)/g, "s"],
-  [/a duplicate of items\[\d+\]/, "listed twice"],
+  [/a duplicate of items\[\d+\]/, "among the reagents already"],
+  [/\bsides\[\d+\]/, "another side"],
 ];
 
 /** @type {Rules} */

@@ -1,6 +1,8 @@
 // A reverse proxy that serves the server under a sub-path, and nothing outside it.
+// With FROM_DISK set it serves the scripts and styles as they are on disk, so that a change needs no new binary.
 
 import { once } from "node:events";
+import { createReadStream } from "node:fs";
 import { createServer, request } from "node:http";
 import { pipeline } from "node:stream";
 
@@ -10,6 +12,11 @@ const PREFIX = "/lab/probe/";
 export async function startProxy(upstream) {
   const proxy = createServer((incoming, outgoing) => {
     if (!incoming.url.startsWith(PREFIX)) return outgoing.writeHead(404).end();
+    const [, asset, kind] = incoming.url.match(/\/assets\/([\w/-]+\.(js|css))$/) ?? [];
+    if (asset && process.env.FROM_DISK) {
+      outgoing.writeHead(200, { "content-type": kind === "js" ? "text/javascript" : "text/css" });
+      return pipeline(createReadStream(new URL(`../../src/${asset}`, import.meta.url)), outgoing, () => {});
+    }
     const { method, headers } = incoming;
     const forwarded = request(
       upstream + incoming.url.slice(PREFIX.length),
