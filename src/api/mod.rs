@@ -11,6 +11,6 @@ pub use sessions::{AllSettings, Hypergraph, Listing, SessionDetail, SessionPage}
 pub use uploads::{StateAfterUpload, UploadReport, Verdict};
 
 pub use crate::session::{
-    Answer, Depth, ErrorRates, Experiment, Findings, Named, NewSession, OpenQuery, Progress, Settings, State, Status,
-    Warning,
+    Answer, Depth, ErrorRates, Experiment, Findings, ItemList, Named, NewSession, OpenQuery, Progress, Settings, State,
+    Status, Warning,
 };

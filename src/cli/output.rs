@@ -65,7 +65,8 @@ fn pool(items: &Named) -> String {
 
 pub fn query(query: &OpenQuery) -> String {
     let well = query.well.as_ref().map(|well| format!(" in {well}")).unwrap_or_default();
-    format!("Query {}{well}: {}", query.id, pool(&query.items))
+    let always = if query.always.is_empty() { String::new() } else { format!(", with {}", query.always.join(" + ")) };
+    format!("Query {}{well}: {}{always}", query.id, pool(&query.items))
 }
 
 pub fn progress(progress: &Progress) -> String {

@@ -28,7 +28,7 @@ const MAX_EDGES: u64 = 10_000;
 
 #[derive(clap::Args)]
 pub struct Simulate {
-    /// JSON with "items" (names) and "edges" (lists of positions in them, from 0); without it, a family is drawn
+    /// JSON with "items" (names), and "edges" and any "sides" (lists of positions in them, from 0); without it, a family is drawn
     #[arg(conflicts_with_all = ["family", "items", "edges", "size"])]
     file: Option<PathBuf>,
 
@@ -81,7 +81,10 @@ impl Simulate {
         rng.set_stream(u64::MAX);
         let (names, hidden, depth) = match &self.file {
             Some(path) => {
-                let (instance, hidden) = load(path)?;
+                let (instance, hidden, sides) = load(path)?;
+                if body["sides"].is_null() {
+                    body["sides"] = json!(sides);
+                }
                 if self.with_hints {
                     overlay(&mut body, json!({"hints": named_hints(&instance)?}));
                 }
@@ -93,7 +96,8 @@ impl Simulate {
         if body["max_edge_size"].is_null() {
             body["max_edge_size"] = depth.unwrap_or(hidden.depth()).into();
         }
-        let depth = body["max_edge_size"].as_u64().map_or(names.len(), |depth| names.len().min(depth as usize));
+        let rules = new_session(body.clone())?.check().and_then(|(items, settings)| settings.rules(&items));
+        let rules = rules.map_err(|refusal| Failure::Refused(refusal.to_string()))?;
         let rate = |name| body["error_rates"][name].as_f64().unwrap_or(0.0);
         let errors = [rate("false_positive"), rate("false_negative")];
 
@@ -103,7 +107,8 @@ impl Simulate {
         let client = own.as_ref().map_or_else(|| self.remote.connect(), |server| Ok(Client::of(server)))?;
         self.hints.read_into(&mut body, &client)?;
         let lab = Lab::new(&names, &hidden);
-        let due = hidden.edges_up_to(depth);
+        let is_due = |edge: &&ItemSet| rules.seeks(edge) && rules.allows(edge);
+        let due: Vec<_> = hidden.edges.iter().filter(is_due).collect();
         let bar = output::progress_bar(Some(due.len()))?;
         let mut slips = |truth: bool| rng.random::<f64>() < errors[usize::from(truth)];
         let state = lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, &mut slips, |state| {
@@ -123,7 +128,7 @@ impl Simulate {
         let found: Vec<ItemSet> = findings.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
         let missed = due.iter().filter(|edge| !found.contains(edge)).count();
         let wrong = found.iter().filter(|edge| !hidden.edges.contains(edge)).count();
-        let exhaustive = bounds::exhaustive(names.len(), depth);
+        let exhaustive = bounds::sought(&rules);
         let report = json!({
             "id": state.id,
             "seed": body["seed"],
@@ -146,7 +151,7 @@ impl Simulate {
             lines
         })?;
         state.require_complete()?;
-        ensure!(wrong == 0 && (missed == 0 || !body["forbidden"].is_null()), "the result is not the hidden hypergraph");
+        ensure!(missed + wrong == 0, "the result is not the hidden hypergraph");
         Ok(())
     }
 
@@ -171,12 +176,6 @@ impl Simulate {
 /// The file's hints as a session takes them.
 fn named_hints(instance: &Instance) -> Result<Value> {
     let hints = instance.hints.as_ref().context("--with-hints: the file has no \"hints\"")?;
-    let name = |&item: &Item| {
-        instance
-            .items
-            .get(item as usize)
-            .with_context(|| format!("a hint names item {item}, and the items count from 0"))
-    };
     let mut named = json!({});
     for (title, values) in &hints.traits {
         named["traits"][title] =
@@ -184,18 +183,32 @@ fn named_hints(instance: &Instance) -> Result<Value> {
     }
     for (title, scores) in &hints.scores {
         let score = |(set, score): &(Vec<Item>, f64)| {
-            Ok(json!({"items": set.iter().map(name).collect::<Result<Vec<_>>>()?, "score": score}))
+            Ok(json!({"items": names(instance, set).context("a hint")?, "score": score}))
         };
         named["scores"][title] = scores.iter().map(score).collect::<Result<Value>>()?;
     }
     Ok(named)
 }
 
-fn load(path: &Path) -> Result<(Instance, Hidden)> {
+fn names(instance: &Instance, set: &[Item]) -> Result<Vec<String>> {
+    let name = |&item: &Item| {
+        instance.items.get(item as usize).with_context(|| format!("there is no item {item}; they count from 0"))
+    };
+    set.iter().map(|item| name(item).cloned()).collect()
+}
+
+/// With the file's sides, by name.
+fn load(path: &Path) -> Result<(Instance, Hidden, Vec<Vec<String>>)> {
+    #[derive(Deserialize)]
+    struct Screen {
+        sides: Option<Vec<Vec<Item>>>,
+    }
     let read = |bytes: Vec<u8>| {
         let instance: Instance = serde_json::from_slice(&bytes)?;
+        let sides = serde_json::from_slice::<Screen>(&bytes)?.sides.unwrap_or_default();
+        let sides = sides.iter().map(|side| names(&instance, side)).collect::<Result<_>>().context("sides")?;
         let hidden = instance.hidden().map_err(|cause| anyhow!(cause))?;
-        anyhow::Ok((instance, hidden))
+        anyhow::Ok((instance, hidden, sides))
     };
     read(output::read(path)?).with_context(|| path.display().to_string())
 }

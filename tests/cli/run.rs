@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::common::{Server, hyperprobe};
+use crate::common::{ADMIN_TOKEN, Server, hyperprobe};
 use crate::{Finished, finish};
 
 const ITEMS: &str = "-a\n-b=1\nc d\n$(touch injected)\n*\nf\ng\nh\n";
@@ -72,6 +72,28 @@ fn a_ban_covers_what_an_item_brings_along() {
     let options = "--items items.txt --settings bans.json --requires f g";
     let finished = finish(&mut command(folder.path(), options, "has g && has h && exit 127; ! has -a"), "");
     assert_eq!(edges(finished), json!([["-a"]]));
+}
+
+#[test]
+fn what_goes_into_every_well_goes_into_every_run() {
+    let folder = folder();
+    fs::write(folder.path().join("base.json"), r#"{"always": ["base"], "sides": [["f", "g"], ["h"]]}"#).unwrap();
+    let test = r#"[ "$1" = base ] || exit 127; ! (has f && has h)"#;
+    let finished = finish(&mut command(folder.path(), "--items items.txt --settings base.json", test), "");
+    assert_eq!(edges(finished), json!([["f", "h"]]));
+}
+
+#[test]
+fn an_item_that_joins_the_session_during_a_run_is_passed_too() {
+    let (server, folder) = (Server::start(), folder());
+    let script = format!(
+        r#"has a && [ ! -e joined ] && touch joined &&
+            HYPERPROBE_TOKEN={ADMIN_TOKEN} "$BINARY" change growing '{{"add_items": ["late"]}}'; ! (has a && has late)"#
+    );
+    let mut command = command(folder.path(), "-i a -i b --name growing", &script);
+    let binary = command.get_program().to_owned();
+    command.env("BINARY", binary).env("HYPERPROBE_URL", &server.url).env("HYPERPROBE_TOKEN", ADMIN_TOKEN);
+    assert_eq!(edges(finish(&mut command, "")), json!([["a", "late"]]));
 }
 
 #[test]
@@ -207,7 +229,7 @@ fn a_run_on_a_named_server_resumes_by_its_session() {
     let (server, folder) = (Server::start(), folder());
     let command = |options: &str| {
         let mut command = command(folder.path(), options, STALLING);
-        command.env("HYPERPROBE_URL", &server.url).env("HYPERPROBE_TOKEN", crate::common::ADMIN_TOKEN);
+        command.env("HYPERPROBE_URL", &server.url).env("HYPERPROBE_TOKEN", ADMIN_TOKEN);
         command
     };
     let hint = interrupt(command("--items items.txt"), folder.path());

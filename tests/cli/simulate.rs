@@ -47,6 +47,14 @@ fn a_result_does_not_speak_for_forbidden_mixtures() {
 }
 
 #[test]
+fn only_the_edges_across_the_sides_are_due() {
+    let lab = r#"{"items": ["a", "b", "x", "y"], "edges": [[0, 1], [1, 2]], "sides": [[0, 1], [2, 3]]}"#;
+    let report = simulate("- --json", lab).json();
+    assert_eq!((&report["exact"], report["exhaustive"].as_f64()), (&true.into(), Some(9.0)));
+    simulate("-", &lab.replace("3]]", "4]]")).fails(1, "sides: there is no item 4");
+}
+
+#[test]
 fn it_uses_a_named_server() {
     let server = Server::start();
     let report =

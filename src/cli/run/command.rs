@@ -90,11 +90,11 @@ impl Command {
     }
 
     /// If this gives a yes `tries` times running, so does every pool, whatever the items are.
-    pub async fn check_without_items(&self, tries: usize) -> Result<()> {
-        let mut outcome = self.execute(&[]).await?;
+    pub async fn check_without_items(&self, always: &[&str], tries: usize) -> Result<()> {
+        let mut outcome = self.execute(always).await?;
         for _ in 1..tries {
             if self.judge(&outcome)? == Some(Answer::Yes) {
-                outcome = self.execute(&[]).await?;
+                outcome = self.execute(always).await?;
             }
         }
         let what = match self.judge(&outcome)? {

@@ -116,12 +116,7 @@ impl Run {
     }
 
     fn search(&self, client: &Client, resumed: Option<String>, body: Value, list: Option<&[u8]>) -> Result<()> {
-        let names = match (&resumed, self.items.as_deref().zip(list)) {
-            (Some(path), _) => client.get::<SessionDetail<'_>>(path, &[])?.settings.items.into_owned(),
-            (None, Some((path, bytes))) => read_list(client, path, bytes)?,
-            (None, None) => self.item.clone(),
-        };
-        let needs = Needs::new(names, &self.requires)?;
+        let needs = self.needs(client, resumed.as_deref(), &body, list)?;
         let deepens = self.deepen || self.session.is_none() && body["max_edge_size"].is_null();
         let search = Search {
             client,
@@ -136,7 +131,8 @@ impl Run {
 
         let mut session = None;
         let outcome = until_interrupted(async {
-            self.command.check_without_items(if self.deterministic { 1 } else { BLANK_TRIES }).await?;
+            let tries = if self.deterministic { 1 } else { BLANK_TRIES };
+            self.command.check_without_items(&needs.complete(&[]), tries).await?;
             let is_resumed = resumed.is_some();
             let state: State = call(client, move |client| match resumed {
                 Some(path) => client.get(&path, &[]),
@@ -153,9 +149,23 @@ impl Run {
         search.report(&state, self.remote.json)
     }
 
+    fn needs(&self, client: &Client, resumed: Option<&str>, body: &Value, list: Option<&[u8]>) -> Result<Needs> {
+        if let Some(path) = resumed {
+            let stored = client.get::<SessionDetail<'_>>(path, &[])?.settings;
+            return Needs::new(stored.items.into_owned(), stored.changeable.into_owned().always, &self.requires);
+        }
+        let names = match self.items.as_deref().zip(list) {
+            Some((path, bytes)) => read_list(client, path, bytes)?,
+            None => self.item.clone(),
+        };
+        // Where it is no list, the request for the session is refused.
+        Needs::new(names, serde_json::from_value(body["always"].clone()).ok(), &self.requires)
+    }
+
     fn new_session(&self, given: Value, needs: &Needs) -> Result<NewSession> {
+        let is_flaky = given["error_rates"].as_object().is_some_and(|rates| rates.values().any(|rate| rate != 0.0));
         let depth = match given["max_pool_size"].as_u64() {
-            None if given["strategy"].is_null() => Depth::Any,
+            None if given["strategy"].is_null() && !is_flaky => Depth::Any,
             cap => Depth::UpTo(cap.map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap as usize))),
         };
         let mut body = json!({"max_edge_size": depth, "batch_size": self.jobs});

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
+use crate::api::ItemList;
 use crate::cli::exit::Failure;
 
 /// One more than a session takes, so that the server refuses in its own words.
@@ -12,6 +13,8 @@ const MOST_BANS: usize = 100_001;
 
 pub struct Needs {
     names: Vec<String>,
+    /// What goes into every run, and is no item.
+    always: Vec<String>,
     positions: HashMap<String, usize>,
     /// What each item needs directly.
     needed: Vec<Vec<usize>>,
@@ -19,7 +22,7 @@ pub struct Needs {
 
 impl Needs {
     /// `requirements` holds each item, followed by one that it needs.
-    pub fn new(names: Vec<String>, requirements: &[String]) -> Result<Self> {
+    pub fn new(names: Vec<String>, always: Option<ItemList>, requirements: &[String]) -> Result<Self> {
         let positions: HashMap<_, _> = names.iter().cloned().zip(0..).collect();
         if let Some(name) = requirements.iter().find(|&name| !positions.contains_key(name)) {
             bail!(Failure::Usage(format!("--requires: {name:?} is not one of the items")));
@@ -28,16 +31,22 @@ impl Needs {
         for (item, need) in requirements.iter().map(|name| positions[name]).tuples() {
             needed[item].push(need);
         }
-        Ok(Self { names, positions, needed })
+        let always = match always {
+            Some(ItemList::Listed(reagents)) => reagents.into_iter().map(|reagent| reagent.name).collect(),
+            _ => Vec::new(),
+        };
+        Ok(Self { names, always, positions, needed })
     }
 
     pub fn names(&self) -> &[String] {
         &self.names
     }
 
-    /// `pool` with all that it needs, in the order of the list.
-    pub fn complete(&self, pool: &[String]) -> Vec<&str> {
-        self.reach(&self.needed, pool).into_iter().map(|item| self.names[item].as_str()).collect()
+    /// `pool` with all that it needs, in the order of the list. Items that joined the session later come last.
+    pub fn complete<'a>(&'a self, pool: &'a [String]) -> Vec<&'a str> {
+        let listed = self.reach(&self.needed, pool).into_iter().map(|item| &self.names[item]);
+        let joined = pool.iter().filter(|&name| !self.positions.contains_key(name));
+        self.always.iter().chain(listed).chain(joined).map(String::as_str).collect()
     }
 
     /// The mixtures that hold one of `bans` once they are completed.
@@ -56,10 +65,10 @@ impl Needs {
     }
 
     /// For each edge, whether it is a cause of its own. If two libraries clash, so do all their users.
-    pub fn are_causes<'a>(&self, edges: impl Iterator<Item = &'a [String]>) -> Vec<bool> {
-        let completed: Vec<_> = edges.map(|edge| self.reach(&self.needed, edge)).collect();
-        let is_cause = |(at, edge): (usize, &BTreeSet<usize>)| {
-            let explains = |(other_at, other): (usize, &BTreeSet<usize>)| {
+    pub fn are_causes<'a>(&'a self, edges: impl Iterator<Item = &'a [String]>) -> Vec<bool> {
+        let completed: Vec<_> = edges.map(|edge| BTreeSet::from_iter(self.complete(edge))).collect();
+        let is_cause = |(at, edge): (usize, &BTreeSet<&str>)| {
+            let explains = |(other_at, other): (usize, &BTreeSet<&str>)| {
                 (other.len(), other_at) < (edge.len(), at) && other.is_subset(edge)
             };
             !completed.iter().enumerate().any(explains)

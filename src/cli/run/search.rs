@@ -19,6 +19,7 @@ use crate::cli::output;
 use crate::formats::export::formula;
 
 /// A proof at any depth takes a run for each way to leave out an item of every edge, so it suits only a few edges.
+/// Failures by chance have the same effect, which shows as a slow plan.
 const FEW_EDGES: usize = 4;
 /// Where a search begins that cannot be of any depth.
 pub const FIRST_DEPTH: usize = 3;
@@ -45,7 +46,8 @@ impl Search<'_> {
         let mut may_narrow = self.deepens;
         loop {
             output::advance(&bar, &state);
-            if state.progress.edges > FEW_EDGES && std::mem::take(&mut may_narrow) {
+            let is_dear = state.progress.edges > FEW_EDGES || state.status == Status::Planning;
+            if is_dear && std::mem::take(&mut may_narrow) {
                 state = self.narrow(state).await?;
             }
             state = call(self.client, |client| client.settled(state)).await?;
@@ -75,7 +77,7 @@ impl Search<'_> {
         if state.status == Status::Complete || self.settings(&state).await?.max_edge_size != Depth::Any {
             return Ok(state);
         }
-        self.change_depth(&state, Depth::UpTo(FIRST_DEPTH), "there are too many edges for a proof at any depth").await
+        self.change_depth(&state, Depth::UpTo(FIRST_DEPTH), "a proof at any depth is out of reach").await
     }
 
     /// Each answer is recorded as soon as its test ends.
