@@ -9,11 +9,14 @@ use uuid::Uuid;
 use super::slot::{Live, Slot};
 use super::{Caller, Error, Service, lock};
 use crate::api::Listing;
+use crate::session::Session;
 
 const SWEEP: Duration = Duration::from_millis(200);
 /// Rough costs in memory: of a session with its planner, and of each of its items and queries.
 const SESSION_BYTES: usize = 256 << 10;
 const PART_BYTES: usize = 256;
+/// A name is kept in the list of items and in its index.
+const NAME_COPIES: usize = 2;
 
 /// Each slot with the time of its last use.
 pub type Cache = Mutex<HashMap<Uuid, (Arc<Slot>, Instant)>>;
@@ -21,13 +24,18 @@ pub type Cache = Mutex<HashMap<Uuid, (Arc<Slot>, Instant)>>;
 impl Slot {
     /// None while someone holds the session.
     fn estimated_bytes(&self) -> Option<usize> {
-        let parts = |live: &Live| {
-            let hinted: usize = live.session.hints().iter().map(|hint| hint.content.entries()).sum();
-            live.session.items().len() + live.session.queries().len() + hinted / 2
-        };
-        let bytes = |live: &Live| SESSION_BYTES + PART_BYTES * parts(live) + live.session.bytes_of_sets();
-        Some(self.live.try_lock().ok()?.as_ref().map_or(PART_BYTES, bytes))
+        let bytes = |live: &mut Live| *live.bytes.get_or_insert_with(|| estimate(&live.session));
+        Some(self.live.try_lock().ok()?.as_mut().map_or(PART_BYTES, bytes))
     }
+}
+
+fn estimate(session: &Session) -> usize {
+    let (items, sides) = (session.items().names(), &session.settings().sides);
+    let hinted: usize = session.hints().iter().map(|hint| hint.content.entries()).sum();
+    let placed: usize = sides.iter().map(Vec::len).sum();
+    let parts = items.len() + session.queries().len() + (hinted + placed) / 2;
+    let names: usize = items.iter().chain(sides.iter().flatten()).map(String::len).sum();
+    SESSION_BYTES + PART_BYTES * parts + NAME_COPIES * names + sides.len() * items.len() / 8 + session.bytes_of_sets()
 }
 
 impl Service {

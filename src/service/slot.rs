@@ -52,12 +52,19 @@ impl Deref for Snapshot {
 pub struct Live {
     pub session: Arc<Session>,
     pub planning: Planning,
+    /// The memory that the cache reckons for it, until it changes.
+    pub bytes: Option<usize>,
     written_at: Timestamp,
 }
 
 impl Live {
     pub fn new(session: Session) -> Self {
-        Self { session: Arc::new(session), planning: Planning::default(), written_at: Timestamp::default() }
+        Self {
+            session: Arc::new(session),
+            planning: Planning::default(),
+            bytes: None,
+            written_at: Timestamp::default(),
+        }
     }
 
     pub fn fold(records: Vec<Record>) -> Result<Self, Corrupt> {
@@ -73,7 +80,7 @@ impl Live {
 
     /// Stops any plan, which was made for an older log.
     pub fn apply(&mut self, records: &[Record]) -> Result<(), Error> {
-        self.planning.under_way = None;
+        (self.planning.under_way, self.bytes) = (None, None);
         let session = Arc::make_mut(&mut self.session);
         for record in records {
             session.apply(&record.entry).map_err(Error::internal)?;

@@ -12,9 +12,11 @@ use super::Client;
 
 pub const ADMIN_TOKEN: &str = "admin-token-of-the-tests";
 
-/// The binary, in `folder`, cut off from the developer's own settings and data.
+/// The binary, in `folder`, cut off from the developer's own settings and data. `HYPERPROBE_BINARY` names another
+/// than the one that Cargo has built.
 pub fn hyperprobe(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hyperprobe"));
+    let binary = std::env::var_os("HYPERPROBE_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_hyperprobe").into());
+    let mut command = Command::new(std::path::absolute(binary).unwrap());
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("HYPERPROBE_")) {
         command.env_remove(name);
     }

@@ -50,6 +50,28 @@ fn the_most_items_with_long_names() {
 }
 
 #[test]
+fn the_most_sides_and_items_that_join() {
+    let names: Vec<_> = (0..100_000).map(|item| format!("{item:x<150}")).collect();
+    let sides = (0..500).map(|side| names.iter().skip(side).step_by(500).collect()).collect::<Vec<Vec<_>>>();
+    let always: Vec<_> = (0..100).map(|reagent| format!("{reagent:y<500}")).collect();
+    under_the_cap(|server| drop(create(server, json!({"items": names, "sides": sides, "always": always}))));
+    under_the_cap(|server| {
+        let path = create(server, json!({"items": names[..2]}));
+        server.patch(&format!("{path}?view=summary"), json!({"add_items": names[2..], "sides": sides})).expect(200);
+        server.get(&format!("{path}/hypergraph?outlook=false")).expect(200);
+    });
+}
+
+#[test]
+fn items_that_would_swell_the_pools_are_refused() {
+    let (items, count) = SHAPES[1];
+    under_the_cap(|server| {
+        let path = create(server, json!({"items": items, "forbidden": pairs(1, items, count)}));
+        server.patch(&path, json!({"add_items": 90_000})).refused(422, "at most 10000 with 100000 items");
+    });
+}
+
+#[test]
 fn the_most_bans_at_the_start_and_later() {
     for (items, count) in SHAPES {
         under_the_cap(|server| {

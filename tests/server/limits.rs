@@ -5,8 +5,8 @@ use std::net::TcpStream;
 
 use serde_json::json;
 
-use crate::common::{ADMIN_TOKEN, Server};
-use crate::{answered, eventually, huge_study, lab, metric, study};
+use crate::common::{ADMIN_TOKEN, Server, endless_study};
+use crate::{answered, eventually, lab, metric, study};
 
 #[test]
 fn a_body_over_the_limit_is_refused_however_it_is_sent() {
@@ -93,10 +93,25 @@ fn idle_sessions_and_those_too_many_leave_memory_and_come_back() {
 }
 
 #[test]
+fn the_cache_counts_names_bans_and_items_that_join() {
+    let long: Vec<_> = (0..2000).map(|item| format!("{item:x<400}")).collect();
+    let bans: Vec<_> =
+        (1..=150).flat_map(|one| (1..one).map(move |other| [one, other].map(|n| n.to_string()))).collect();
+    for change in [json!({"add_items": long}), json!({"forbid": bans})] {
+        let server = Server::with(&[("HYPERPROBE_CACHE_MIB", "2")]);
+        let paths =
+            [(); 2].map(|()| server.create(json!({"items": 150, "max_edge_size": 1, "strategy": "levelwise"})).0);
+        eventually(|| metric(&server, "sessions_loaded") == 2.0);
+        server.patch(&paths[1], change).ok();
+        eventually(|| metric(&server, "sessions_loaded") == 1.0);
+    }
+}
+
+#[test]
 fn slow_plans_wait_their_turn_hold_up_no_other_session_and_can_be_cancelled() {
     let server = Server::with(&[("HYPERPROBE_MAX_JOBS", "1")]);
     let paths = [(); 2].map(|()| {
-        let reply = server.post("/sessions", huge_study()).expect(201);
+        let reply = server.post("/sessions", endless_study()).expect(201);
         assert_eq!((reply.header("retry-after"), &reply.json()["status"]), ("1", &json!("planning")));
         reply.header("location").to_owned()
     });
@@ -106,9 +121,10 @@ fn slow_plans_wait_their_turn_hold_up_no_other_session_and_can_be_cancelled() {
     }
 
     // An answer is stored at once, though the plan after it is slow.
+    let before = answered(&server.get(&paths[0]).ok());
     let observations = json!({"observations": [{"items": ["1"], "answer": false}]});
     let state = server.post(&format!("{}/observations", paths[0]), observations).ok();
-    assert_eq!((&state["status"], answered(&state)), (&json!("planning"), 1));
+    assert_eq!((&state["status"], answered(&state)), (&json!("planning"), before + 1));
     for path in &paths {
         assert_eq!(server.post(&format!("{path}/cancel"), json!({})).ok()["status"], "cancelled");
     }

@@ -56,11 +56,6 @@ fn study() -> Value {
     json!({"items": 12, "max_edge_size": 2, "seed": 1})
 }
 
-/// Settings whose first plan takes far longer than any test waits.
-fn huge_study() -> Value {
-    json!({"items": 13_000, "max_edge_size": 8, "max_pool_size": 300, "batch_size": 1536, "max_pool_size": 500})
-}
-
 fn answered(state: &Value) -> u64 {
     state["progress"]["answered"].as_u64().unwrap()
 }

@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
+use crate::common::endless_study;
 use crate::database::Database;
 use crate::durability::race_to_answer;
 use crate::events::Stream;
-use crate::{answered, eventually, huge_study, lab, metric, study};
+use crate::{answered, eventually, lab, metric, study};
 
 on_both_databases!(
     replicas_take_turns_on_a_session,
@@ -66,7 +67,7 @@ fn a_plan_that_was_left_unmade_is_taken_over(database: &Database) {
 
 fn a_cancellation_stops_the_other_replicas_plan(database: &Database) {
     let (first, second) = (database.server(), database.server());
-    let created = first.post("/sessions", huge_study());
+    let created = first.post("/sessions", endless_study());
     assert_eq!(metric(&first, "plans_running"), 1.0);
     second.post(&format!("{}/cancel", created.header("location")), json!({})).ok();
     eventually(|| metric(&first, "plans_running") == 0.0);
