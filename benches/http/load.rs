@@ -2,25 +2,37 @@
 
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use serde_json::json;
 
-use crate::common::{Client, Server};
-use crate::{in_parallel, milliseconds, quantile, random_lab};
+use crate::common::{Client, Server, endless_study};
+use crate::meter::{cpu_milliseconds, mebibytes};
+use crate::{ideal, in_parallel, milliseconds, quantile, random_lab};
 
 const RUN: Duration = Duration::from_secs(8);
 
 /// A cycle is one request: an answer goes to disk, and the next query is planned, stored and returned.
 pub fn throughput() {
     let database = std::env::var("BENCH_DATABASE_URL").unwrap_or_else(|_| "sqlite://hyperprobe.db".into());
-    for (strategy, clients) in [("guided", 1), ("guided", 8), ("levelwise", 1), ("levelwise", 8)] {
+    let usual = json!({"items": 96, "max_edge_size": 2});
+    let by = |strategy| ideal(json!({"items": 96, "max_edge_size": 2, "strategy": strategy}));
+    let studies = [
+        ("the defaults", usual),
+        ("`guided`, ideal lab", by("guided")),
+        ("`sieve`, ideal lab", by("sieve")),
+        ("`levelwise`, ideal lab", by("levelwise")),
+    ];
+    println!("| | clients | cycles/s | p50, ms | p99, ms | CPU ms a cycle |\n| --- |{}", " ---: |".repeat(5));
+    for ((label, study), clients) in studies.iter().cartesian_product([1, 8]) {
         let server = Server::with(&[("HYPERPROBE_DATABASE_URL", &database)]);
         let began = Instant::now();
         let cycles = in_parallel(clients, |number| {
             let (client, mut cycles) = (server.member("bench", "operator"), Vec::new());
             for seed in (number * 1000..).take_while(|_| began.elapsed() < RUN) {
                 let lab = random_lab(seed, 96, 10);
-                let mut state =
-                    client.create(json!({"items": 96, "max_edge_size": 2, "strategy": strategy, "seed": seed})).1;
+                let mut settings = study.clone();
+                settings["seed"] = seed.into();
+                let mut state = client.create(settings).1;
                 while state["status"] == "running" && began.elapsed() < RUN {
                     let (took, next) = milliseconds(|| lab.step(&client, &state));
                     cycles.push(took);
@@ -31,19 +43,15 @@ pub fn throughput() {
         });
         let rate = cycles.len() as f64 / began.elapsed().as_secs_f64();
         let (median, tail) = (quantile(&cycles, 0.5), quantile(&cycles, 0.99));
-        println!("{strategy}, {clients} client(s): {rate:.0} cycles/s, p50 {median:.2} ms, p99 {tail:.2} ms");
+        let cpu = cpu_milliseconds(&server) / cycles.len() as f64;
+        println!("| {label} | {clients} | {rate:.0} | {median:.2} | {tail:.2} | {cpu:.2} |");
     }
 }
 
 pub fn memory() {
     let server = Server::start();
-    let mebibytes = |field: &str| {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).expect("this part needs Linux");
-        let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-        line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
-    };
     server.get("/readyz").expect(200);
-    println!("idle: {:.1} MiB", mebibytes("VmRSS:"));
+    println!("idle: {:.1} MiB", mebibytes(&server, "VmRSS:"));
 
     let create = |seed| server.create(json!({"items": 96, "max_edge_size": 2, "seed": seed}));
     in_parallel(8, |number| (0..9_000 / 8).map(|seed| drop(create(number * 10_000 + seed))).collect());
@@ -58,7 +66,7 @@ pub fn memory() {
         }
         Vec::<()>::new()
     });
-    let (now, peak) = (mebibytes("VmRSS:"), mebibytes("VmHWM:"));
+    let (now, peak) = (mebibytes(&server, "VmRSS:"), mebibytes(&server, "VmHWM:"));
     println!(
         "10,000 sessions, 1,000 with 50 answers each, {} streams: {now:.0} MiB, peak {peak:.0} MiB",
         streams.len()
@@ -84,7 +92,7 @@ pub fn long_session() {
     println!("first read after a restart: {:.0} ms", milliseconds(|| server.get(&path).ok()).0);
 }
 
-/// Polls a small session from one team, before and while another team's plate is planned.
+/// Polls a small session from one team, before and while another team's session is planned.
 pub fn polling() {
     let server = Server::start();
     let (small, large) = (server.member("small", "operator"), server.member("large", "operator"));
@@ -99,9 +107,9 @@ pub fn polling() {
     };
     report("idle", &small, &path);
 
-    let created = large.post("/sessions", json!({"items": 13_000, "max_edge_size": 3, "batch_size": 1536}));
+    let created = large.post("/sessions", endless_study());
     let busy = created.header("location");
-    report("while a plate of 1,536 wells is planned", &small, &path);
+    report("while a plan runs", &small, &path);
     report("the same, polling the session that is planned", &large, &format!("{busy}?view=summary"));
     println!("that session is still {}", large.get(&format!("{busy}?view=summary")).ok()["status"]);
 }

@@ -2,11 +2,14 @@
 //!
 //! `cargo bench --bench http` runs every part, and `cargo bench --bench http -- throughput memory` some.
 //! With `BENCH_DATABASE_URL` set to an empty PostgreSQL database, `throughput` runs on that.
+//! `HYPERPROBE_BINARY` names another binary to measure, such as an earlier release. CPU time and memory need Linux.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod load;
-mod sizes;
+mod meter;
+mod routes;
+mod settings;
 
 use std::time::Instant;
 
@@ -14,14 +17,16 @@ use common::Lab;
 use hyperprobe::simulation::families;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("throughput", load::throughput),
         ("memory", load::memory),
         ("long", load::long_session),
         ("polling", load::polling),
-        ("sizes", sizes::usual_and_tenfold),
+        ("routes", || meter::usual_and_tenfold(routes::measure)),
+        ("settings", || meter::usual_and_tenfold(settings::measure)),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     assert!(wanted.iter().all(|name| parts.iter().any(|(part, _)| part == name)), "unknown part in {wanted:?}");
@@ -35,6 +40,13 @@ fn main() {
 fn random_lab(seed: u64, items: usize, pairs: usize) -> Lab {
     let hidden = families::uniform(&mut ChaCha8Rng::seed_from_u64(seed), items, &vec![2; pairs]);
     Lab { edges: hidden.edges.iter().map(|edge| edge.iter().map(|item| (item + 1).to_string()).collect()).collect() }
+}
+
+/// `settings`, for a lab that is taken at its word.
+fn ideal(mut settings: Value) -> Value {
+    settings["error_rates"] = json!({"false_positive": 0, "false_negative": 0});
+    settings["spot_checks"] = false.into();
+    settings
 }
 
 fn milliseconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
