@@ -93,7 +93,7 @@ fn files(meter: &mut Meter, items: usize) {
 fn uploads(meter: &mut Meter, lab: &Lab, state: &Value) {
     let row = |query: &Value| format!("{},{}.5\n", query["well"].as_str().unwrap(), u8::from(lab.reacts(query)));
     let file = format!("well,value\n{}", state["queries"].as_array().unwrap().iter().map(row).format(""));
-    meter.read("POST /sessions/{id}/rounds/{round}/results?dry_run=true&threshold=auto&yes=above", &file);
+    meter.read("POST /sessions/{id}/rounds/{round}/results?dry_run=true&threshold=1&yes=above", &file);
     meter.once("POST /sessions/{id}/rounds/{round}/results?threshold=1&yes=above", &file);
     meter.once("POST /sessions/{id}/rounds/{round}/results/undo", r#"{"reason": "another plate"}"#);
 }
