@@ -9,6 +9,8 @@ use super::value::{DecimalMark, Numbers, Value, is_missing};
 use super::{Error, Result};
 use crate::session::{MAX_SCORES, Score};
 
+const COMMENTS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
     pub sheet: Option<&'a str>,
@@ -32,12 +34,26 @@ type Entry<'a> = (usize, Vec<&'a str>, &'a str);
 pub fn read(bytes: &[u8], options: Options<'_>) -> Result<Scores> {
     let sheets = table::read(bytes, |row| row.count() > 1 && row.filled().skip(1).any(|(_, cell)| is_number(cell)))?;
     let sheet = table::choose(&sheets, options.sheet, |_| false)?;
-    let rows: Vec<&Row> = sheet.filled_rows().collect();
+    let (remarks, rows): (Vec<&Row>, Vec<&Row>) = sheet.filled_rows().partition(|row| row.is_remark());
+    let (titles, rows) = rows.split_at(count_titles(&rows));
     let (note, entries) = match rows.split_first() {
+        None => return Err(Error::invalid("the file has no scores")),
         Some((top, below)) if options.column.is_none() && is_matrix(top, below) => matrix(top, below)?,
-        _ => listing(&rows, options)?,
+        _ => listing(rows, options)?,
     };
-    collect(sheet, entries, note, options.decimal)
+    let mut scores = collect(sheet, entries, note, options.decimal)?;
+    for (why, rows) in [("as titles", titles), ("as remarks", &remarks[..])] {
+        scores.notes.extend(left_out(why, rows.iter().map(|row| (row.line, row.first()))));
+    }
+    Ok(scores)
+}
+
+/// Titles are narrower than the table, and stand above its first score.
+fn count_titles(rows: &[&Row]) -> usize {
+    let has_score = |row: &&&Row| row.count() > 1 && row.filled().any(|(_, cell)| is_number(cell));
+    let Some(last) = rows.iter().rfind(has_score) else { return 0 };
+    let first = rows.iter().position(|row| has_score(&row)).unwrap_or(0);
+    rows[..first].iter().take_while(|row| row.width() < last.width()).count()
 }
 
 fn is_number(cell: &str) -> bool {
@@ -95,7 +111,8 @@ fn listing<'a>(rows: &[&'a Row], options: Options<'_>) -> Result<(String, Vec<En
             ));
         }
     };
-    let others = || (0..width).filter(|&column| column != score);
+    let is_comment = |column| table::rank(top.cell(column), &COMMENTS).is_some();
+    let others = || (0..width).filter(|&column| column != score && !is_comment(column));
     let names: Vec<usize> = match options.names {
         Some(names) => names.split(',').map(|name| given("names", name)).try_collect()?,
         None if others().any(|column| balance[column] < 0) => others().filter(|&column| balance[column] < 0).collect(),

@@ -14,6 +14,8 @@ const NO: [&str; 11] = ["no", "n", "false", "neg", "negative", "nein", "non", "f
 const OVERFLOW: [&str; 5] = ["ovrflw", "over", "overflow", "#sat", "saturated"];
 /// As QuantStudio, AriaMx and others write it.
 const NO_AMPLIFICATION: [&str; 6] = ["undetermined", "undet", "undet.", "no ct", "no cq", "no amp"];
+/// The Ct that some cyclers give a well that did not amplify.
+const NEVER: f64 = 999.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -157,9 +159,9 @@ impl Numbers {
     pub fn cycles(cell: &str) -> Value {
         let is_none = || ["nan", "n/a", "na", "-", "--", "---"].contains(&cell.to_lowercase().as_str());
         match numbers(cell).into_iter().flatten().min_by(|one, other| one.abs().total_cmp(&other.abs())) {
-            Some(cycles) if cycles > 0.0 => Value::Number(cycles),
+            Some(cycles) if cycles > 0.0 && cycles != NEVER => Value::Number(cycles),
             Some(_) => Value::Silent,
-            None if is_none() => Value::Silent,
+            None if is_none() || cell.starts_with('>') && Value::of(cell) == Value::Over => Value::Silent,
             None => Value::of(cell),
         }
     }

@@ -14,6 +14,9 @@ fn a_table_and_a_matrix_give_the_same_scores() {
         "first,second,dG\na,b,-7.5\nb,c,2\n",
         "a\tb\t-7.5\nb\tc\t2\na\tc\tNA\nc\tc\t1\n",
         "\u{feff}score;x;y\r\n-7,5;a;b\r\n2;b;c\r\n",
+        "Docking, second run\n\nfirst,second,dG,Remarks\na,b,-7.5,checked\nb,c,2,checked\nTotal,,-5.5\n",
+        "sep=;\n# from the cluster\na;b;-7,5\nb;c;2\n",
+        "Pairs\n,a,b,c\na,1,-7.5,\nb,,1,2\nc,,,1\n",
         ",a,b,c\na,1,-7.5,\nb,,1,2\nc,,,1\n",
         "primer,a,b,c\na,,-7.5,\nb,,,2\nc,,,\n",
     ] {

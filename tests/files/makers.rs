@@ -155,3 +155,27 @@ fn one_odd_sheet_or_summary_does_not_refuse_the_rest() {
     }
     assert_eq!(labels("Read\n,1,2\nA,1,2\n\nWell,OD\nA1,0.5\nA2,0.7\n"), ["Read", "OD"]);
 }
+
+#[test]
+fn the_steps_of_a_spectrum_or_a_time_course_are_no_replicates() {
+    let rows = "A1,300,1.5\nA1,310,2.5\nA2,300,3.5\nA2,310,4.5\nA3,300,5.5\nA3,310,6.5\n";
+    for heading in ["MeasA:WavelengthExc", "Minute"] {
+        let file = format!("Well,{heading},Signal\n{rows}");
+        assert_eq!(labels(&file), ["300, Signal", "310, Signal"]);
+        assert_eq!(read(file).unwrap()[1], numbers(&[("A1", 2.5), ("A2", 4.5), ("A3", 6.5)]));
+    }
+    assert_eq!(labels(format!("Well,Replicate,Signal\n{rows}")), ["Signal"]);
+}
+
+#[test]
+fn a_ct_past_the_end_of_the_run_is_no_amplification() {
+    let expected = with(with(numbers(&[("A1", 22.5)]), "A2", Value::Silent), "A3", Value::Silent);
+    assert_eq!(read("Well,Ct\nA1,22.5\nA2,>40\nA3,999\n").unwrap(), [expected]);
+}
+
+#[test]
+fn volumes_and_sample_numbers_are_not_taken_for_results() {
+    let volumes = readings::read(b"Destination Well,Volume (nL)\nA1,100\nA2,50\n", None).unwrap();
+    assert_refused(volumes.grid(None), "may be what went into the wells");
+    assert_refused(read("Sample IDs\n,1,2\nA,101,102\n"), "a layout but no results");
+}

@@ -135,3 +135,10 @@ fn the_routes_read_against_a_session_or_a_list() {
     let body = json!({"items": ["NO", "CO"], "file": BASE64_STANDARD.encode(file)});
     assert_eq!(server.post("/imports/observations/with-items", body).ok()["observations"], expected);
 }
+
+#[test]
+fn a_column_that_says_no_does_not_add_nitric_oxide() {
+    let names = ["NO", "O2", "HCl"];
+    assert_refused(against(&names, "items,answer,repeated\nO2,yes,no\nHCl,no,no\n"), "\"repeated\" may say yes or no");
+    assert_eq!(against(&names, "item 1,item 2,answer\nO2,NO,yes\nHCl,NO,no\n").unwrap(), ["O2/NO=yes", "HCl/NO=no"]);
+}

@@ -193,3 +193,20 @@ fn the_column_of_wells_can_be_chosen_or_refused() {
     assert_eq!(wells(Some("3")).unwrap(), ["KBr@C3", "urea@C4"]);
     assert_eq!(read_with("Peptide,Position\nMKTA,12\nGSHM,12\n", column("Peptide")).unwrap(), ["MKTA", "GSHM"]);
 }
+
+#[test]
+fn a_kind_of_reagent_above_a_column_is_not_taken_for_one_in_silence() {
+    for list in ["Ligand\nPPh3\nXPhos", "Antibiotics\nampicillin\nkanamycin", "Strain\nE. coli K12\nS. aureus"] {
+        assert_refused(read(list), "on line 1 a heading or a name?");
+        assert_eq!(read_with(list, Options { header: Some("1"), ..Options::default() }).unwrap().len(), 2);
+    }
+    assert_eq!(read("Catalyst\nLigand\nSolvent").unwrap().len(), 3);
+    for list in ["Substanz\nwasser\nethanol\naceton", "buffer\nHCl\nbleach", "Lösung\nTHF\nDMF\nDMSO"] {
+        assert!(notes(list).contains("was read as a name"), "{list}");
+    }
+}
+
+#[test]
+fn a_heading_that_comes_again_drops_no_name() {
+    assert_refused(read("name\nwater\n\nname\nurea"), "on line 4 a heading or a name?");
+}

@@ -66,6 +66,22 @@ fn a_yes_may_be_a_loss_of_signal() {
 }
 
 #[test]
+fn wide_negatives_do_not_reach_into_tight_hits() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for count in [5, 30] {
+        let mut lost = 0;
+        for _ in 0..PLATES / 4 {
+            let (dead, alive) = (wells(count, NEGATIVE, &mut random), wells(96 - count, HIT, &mut random));
+            let Suggestion { value, yes, clear, .. } = suggest(&[&dead, &alive], Direction::Below);
+            let threshold = Threshold::among(value, yes, &[&dead[..], &alive].concat(), false);
+            lost += usize::from(clear && dead.iter().any(|&well| well >= value && !threshold.is_near(well)));
+        }
+        println!("{count} wells without signal, {} plates: {lost} lose one", PLATES / 4);
+        assert!(100 * lost < PLATES / 4);
+    }
+}
+
+#[test]
 fn controls_tell_the_side_and_whether_a_flat_plate_is_all_yes_or_all_no() {
     let mut random = ChaCha8Rng::seed_from_u64(4);
     for (level, is_yes) in [(NEGATIVE, false), ((1.1, 0.1), true)] {

@@ -69,7 +69,7 @@ export function HintFields(props) {
       result.
     </p>
     <${Check}
-      label="Take a reagent list's other columns as traits, such as a class or a pKa"
+      label="Take a list's other columns as traits, such as a class or a pKa"
       checked=${source.traits}
       onValue=${(/** @type {boolean} */ traits) => setSource({ ...source, traits })}
     />

@@ -26,6 +26,7 @@ export const LABELS = {
   "plate.volume_nl": "Volume of each reagent (nL)",
   "plate.source_volume_nl": "What a source well can give (nL)",
   "plate.sources": "Source well",
+  more: "Further wells",
   expected_edges: "Reacting combinations that you expect",
   forbid: "Forbidden mixtures",
   forbidden: "Forbidden mixtures",

@@ -176,6 +176,9 @@ impl<'a, 'd> Survey<'a, 'd> {
                         "spell it as the list does",
                     ));
                 }
+                _ if tally.has_word && self.is_marks(field) && !self.is_list(field) => {
+                    return Err(self.question(field, "may say yes or no, or name reagents", "head it \"item\""));
+                }
                 _ if tally.has_word => Field::Names,
                 _ if tally.has_name && is_headed && !self.is_list(field) => {
                     return Err(self.question(field, "has numbers that are reagents' names", "head it \"item\""));

@@ -25,6 +25,8 @@ use scan::{Candidate, Found, Kind, MAX_TEXT, label};
 const MAX_NOTES: usize = 20;
 /// No qPCR runs longer, so larger values are something else.
 const MAX_CYCLES: f64 = 100.0;
+/// Words in the title of a grid that may be a recipe.
+const INPUTS: [&str; 4] = ["conc", "concentration", "dilution", "volume"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
@@ -68,9 +70,7 @@ impl Export {
         let numbered = |number: &str| self.grids.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?);
         let chosen: Option<Vec<&Grid>> = match wanted.map(|wanted| wanted.trim().to_lowercase()) {
             None => match self.grids.iter().exactly_one() {
-                Ok(only)
-                    if table::words(&only.label).any(|word| word == "conc" || word.starts_with("concentration")) =>
-                {
+                Ok(only) if table::words(&only.label).any(|word| INPUTS.contains(&word.trim_end_matches('s'))) => {
                     let doubt =
                         format!("{} may be what went into the wells; if it is the result, give 1", quote(&only.label));
                     return Err(Error::ask("grid", doubt));

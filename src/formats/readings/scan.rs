@@ -39,7 +39,9 @@ impl Kind {
 pub fn is_layout(name: &str) -> bool {
     let words: Vec<String> = table::words(name).take(MAX_WORDS_OF_A_NAME + 1).collect();
     let has = |word: &str| words.iter().any(|other| other == word);
-    words.len() <= MAX_WORDS_OF_A_NAME && (has("layout") || has("platemap") || has("map") && !has("heat"))
+    let names_samples = ["sampleid", "samplename"].contains(&words.concat().trim_end_matches('s'));
+    names_samples
+        || words.len() <= MAX_WORDS_OF_A_NAME && (has("layout") || has("platemap") || has("map") && !has("heat"))
 }
 
 /// A heading of what went into a well, and not of what came out.

@@ -11,6 +11,10 @@ use crate::session::Well;
 const NOUNS: [&str; 6] = ["reagent", "item", "compound", "chemical", "substance", "component"];
 /// Headings that may well be the name of a reagent.
 const COMMON_NOUNS: [&str; 8] = ["drug", "gene", "primer", "oligo", "option", "flag", "sample", "material"];
+/// Kinds of reagent. Alone above a list, one is a heading unless the list is of kinds.
+const KINDS: &str = "additive allergen amine analyte antibiotic antibody antigen bait buffer catalyst construct enzyme \
+    epitope excipient feature fragment guide ingredient inhibitor isolate ligand metabolite molecule mutant package \
+    peptide plasmid plugin prey probe product protein solvent specie specimen strain substrate target variant";
 /// The last word of any other heading of a single column.
 const LAST_WORDS: [&str; 5] = ["name", "id", "symbol", "sequence", "smiles"];
 pub const WELL: [&str; 8] =
@@ -145,6 +149,7 @@ fn of_one_column<'a>(rows: &[&'a Row]) -> Result<Option<&'a Row>> {
             (None, 0) if is_labelled() => found = Some(row),
             (None | Some(Heading::CommonNoun), _) => {}
             _ if has_remark(cell) || below.is_empty() => {}
+            _ if found.is_some_and(|above: &Row| above.first() == *cell) => return Err(doubt(row)),
             (Some(Heading::Name), _) | (_, 1) if is_first_of_block => found = Some(row),
             _ => return Err(doubt(row)),
         }
@@ -156,15 +161,25 @@ fn doubt(row: &Row) -> Error {
     Error::ask("header", format!("is {} on line {} a heading or a name? Please {CHOICE}", quote(row.first()), row.line))
 }
 
-/// A word above a column of codes or sequences is likely its heading.
+fn is_kind(cell: &str) -> bool {
+    let key = table::key(cell);
+    !has_remark(cell) && KINDS.split(' ').any(|kind| key.strip_prefix(kind).is_some_and(|end| ["", "s"].contains(&end)))
+}
+
+/// A word above a column of codes or sequences is likely its heading, and so is a kind of reagent.
 fn check_first_name(first: &Row, below: &[&Row], notes: &mut Vec<String>) -> Result<()> {
     let name = first.first();
     let is_word = name.contains(char::is_lowercase) && !name.contains(char::is_numeric);
     let all = |holds: fn(&str) -> bool| is_word && below.len() > 2 && below.iter().all(|row| holds(row.first()));
-    if all(|cell| cell.len() > 5 && !cell.contains(char::is_lowercase)) {
+    let is_title = name.starts_with(char::is_uppercase) && is_kind(name) && !below.is_empty();
+    if all(|cell| cell.len() > 5 && !cell.contains(char::is_lowercase))
+        || is_title && !below.iter().any(|row| is_kind(row.first()))
+    {
         return Err(doubt(first));
     }
-    if all(|cell| cell.contains(char::is_numeric)) || below.first().is_some_and(|next| is_set_apart(first, next)) {
+    let is_unlike = all(|cell| cell.contains(char::is_numeric) || !cell.contains(char::is_lowercase))
+        || name.starts_with(char::is_uppercase) && all(|cell| cell.starts_with(char::is_lowercase));
+    if is_unlike || is_kind(name) || below.first().is_some_and(|next| is_set_apart(first, next)) {
         notes.push(format!("{} was read as a name; if it is a title, give `header={}`", quote(name), first.line));
     }
     Ok(())
@@ -179,7 +194,8 @@ fn unknown<'a>(first: &'a Row, below: &[&Row], options: Options<'_>) -> Result<O
     let (data, words): (Vec<bool>, Vec<bool>) = tops.partition(|&is_datum| is_datum);
     match (data.len(), words.len()) {
         _ if first.count() == 1 => {
-            Err(Error::ask("header", format!("is line {} a title or a name? Please {CHOICE}", first.line)))
+            let choice = format!("Please {CHOICE}; or `format=lines` if each line is one name");
+            Err(Error::ask("header", format!("is line {} a title or a name? {choice}", first.line)))
         }
         (0, 1..) => Ok(Some(first)),
         (1.., 0) => Ok(None),

@@ -91,7 +91,7 @@ fn tabular(sheet: &Sheet, options: Options<'_>) -> Result<Reagents> {
     let columns = Columns::choose(header, &rows, options, &mut notes)?;
 
     let titles = content(sheet).take_while(|row| row.line < start);
-    let remarks = sheet.filled_rows().filter(|row| is_remark(row));
+    let remarks = sheet.filled_rows().filter(|row| row.is_remark());
     notes.extend(left_out("as titles", titles.map(|row| (row.line, row.first()))));
     notes.extend(left_out("as remarks", remarks.map(|row| (row.line, row.first()))));
 
@@ -133,16 +133,7 @@ fn collect<'a>(rows: impl Iterator<Item = &'a Row>, read: impl Fn(&Row) -> Resul
 
 /// The rows that are titles, headings or reagents.
 fn content(sheet: &Sheet) -> impl Iterator<Item = &Row> + Clone {
-    sheet.filled_rows().filter(|row| !is_remark(row))
-}
-
-/// A comment, a rule, a closing sum, or Excel's hint at the separator.
-fn is_remark(row: &Row) -> bool {
-    let first = row.first();
-    let is_sum = row.count() > 1 && table::rank(first, &["total", "sum"]).is_some() && !first.contains(['(', '[']);
-    let is_rule = first.len() > 2 && first.chars().all(|c| "-:=".contains(c));
-    let is_hint = row.line == 1 && first.starts_with("sep=") && first.len() <= "sep=;".len();
-    first.starts_with("# ") || first.starts_with("```") || is_sum || is_rule || is_hint
+    sheet.filled_rows().filter(|row| !row.is_remark())
 }
 
 /// Whether an option says that there is no such thing.

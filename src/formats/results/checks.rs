@@ -107,7 +107,7 @@ impl Results {
     }
 
     /// One such well beside the round's own hits is a speck of dust.
-    fn stray_signal(&self) -> Option<String> {
+    pub(super) fn stray_signal(&self) -> Option<String> {
         let has_hits = self.answers.iter().any(|read| read.answer == Answer::Yes);
         let wells = list(self.strays.iter().map(ToString::to_string));
         (self.strays.len() > usize::from(has_hits))

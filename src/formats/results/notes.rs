@@ -25,10 +25,12 @@ impl Results {
             false => detail.clone(),
         });
         let near = self.answers.iter().filter(|read| read.near).map(|read| place(read.query_id, read.well));
+        // Any more fail a check, which names them.
+        let speck = self.strays.first().filter(|_| self.stray_signal().is_none());
         let lists = [
             ("too near the threshold or with replicates that disagree, so tested again", list(near)),
             ("marked as failed by hand, and left so", list(self.kept_failed.iter().map(|&id| place(id, None)))),
-            ("left empty by the round, but reading yes", list(self.strays.iter().map(ToString::to_string))),
+            ("left empty by the round, but reading yes", list(speck.map(ToString::to_string))),
         ];
         let lists = lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(why, list)| format!("{why}: {list}"));
         suggested.into_iter().chain(lists).chain(self.changes())

@@ -128,6 +128,8 @@ impl Strengths {
         let (negatives, hits) = (Cloud::of(wells[..count].iter().copied())?, &wells[count..]);
         let share = (LEAST_SHARE * (median(hits)? - negatives.centre)).min((hits[0] - negatives.centre) / 2.0);
         let strength = negatives.centre + (REACH * negatives.spread.max(self.step / 2.0)).max(share);
+        // Four deviations of wide negatives can reach into hits that lie close together.
+        let strength = self.below_hits().map_or(strength, |cut| cut.strength.min(strength));
         let clear = !is_minor(count) || self.positive.is_some();
         let basis = if clear { "the negatives read" } else { "nearly all wells would be a yes; the few others read" };
         (wells[wells.len() - 1] > strength).then_some(Cut { strength, negatives, clear, basis })

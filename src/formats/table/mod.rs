@@ -95,6 +95,15 @@ impl Row {
         ranked.min().map(|(_, column)| column)
     }
 
+    /// A comment, a rule, a closing sum, or Excel's hint at the separator.
+    pub fn is_remark(&self) -> bool {
+        let first = self.first();
+        let is_sum = self.count() > 1 && rank(first, &["total", "sum"]).is_some() && !first.contains(['(', '[']);
+        let is_rule = first.len() > 2 && first.chars().all(|c| "-:=".contains(c));
+        let is_hint = self.line == 1 && first.starts_with("sep=") && first.len() <= "sep=;".len();
+        first.starts_with("# ") || first.starts_with("```") || is_sum || is_rule || is_hint
+    }
+
     /// Refuses a row with cells beyond its header, which a separator inside a value causes.
     pub fn check_fits(&self, header: &Row) -> Result<()> {
         if self.width() <= header.width() {

@@ -18,6 +18,8 @@ const SERIES: [&str; 6] = ["cycle", "time", "wavelength", "read", "repeat", "lab
 const BOOKKEEPING: [&str; 9] = ["item", "items", "id", "index", "well", "content", "round", "replicate", "temperature"];
 /// How many columns are tried for telling the reads of a well apart.
 const MAX_TRIED: usize = 32;
+/// Fewer wells may share their replicates' values by chance.
+const FEWEST_SWEPT: usize = 3;
 
 impl List<'_> {
     pub(super) fn add_grids(&self, found: &mut Found) -> Result<()> {
@@ -152,9 +154,29 @@ impl List<'_> {
                 partings.push(column);
             }
         }
+        if let Some(column) = self.sweep(&groups, has_results) {
+            groups = self.parted(&groups, column);
+            partings.push(column);
+        }
         let mut members = vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
         groups.iter().enumerate().for_each(|(entry, &group)| members[group].push(entry));
         (partings, members)
+    }
+
+    /// Whatever its heading, a number that steps through the same values in every well is a time or a wavelength.
+    fn sweep(&self, groups: &[usize], has_results: &[bool]) -> Option<usize> {
+        let count = |groups: &[usize]| groups.iter().unique().count();
+        let (places, entries) = (self.places(groups), self.entries.len());
+        if places == entries || places < FEWEST_SWEPT * count(groups) || self.keys.query.is_some() {
+            return None;
+        }
+        let may_step = |&column: &usize| {
+            has_results[column] && !self.keys.holds(column) && !table::key(self.heading(column)).starts_with("rep")
+        };
+        (0..has_results.len()).filter(may_step).take(MAX_TRIED).find(|&column| {
+            let parted = self.parted(groups, column);
+            self.places(&parted) == entries && count(&parted) * places == count(groups) * entries
+        })
     }
 
     /// Each entry's group once `groups` are parted by a column too, numbered in the order of the file.
