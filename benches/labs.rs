@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 /// A run that takes more experiments than this counts as unfinished.
-const GIVE_UP: usize = 20_000;
+const GIVE_UP: usize = 6000;
 
 /// Plays whole sessions in memory against labs whose faults they are not told, and prints the means as Markdown.
 #[derive(Parser)]
@@ -49,6 +49,8 @@ enum Table {
     Clean,
     /// Errors, maskers, dilution and failed wells, alone and together
     Faults,
+    /// Few edges, so that little is known of the assay, and searches of any depth
+    Sparse,
     /// Error rates that the session is told
     Declared,
     /// Each pair of rates from 0 to 5%
@@ -223,6 +225,22 @@ fn rows(options: &Options) -> Result<Vec<Row>> {
                 none(),
             ),
         ],
+        Table::Sparse => {
+            let (deep, any) = (|| json!({"max_edge_size": 3}), || json!({"max_edge_size": "any"}));
+            vec![
+                random("a pair in 100, depth 3, 20% missed", 100, &[2], errors(0.0, 0.2), deep()),
+                random(
+                    "a single in 200, depth 3, three inhibitors",
+                    200,
+                    &[1],
+                    Faults { inhibitors: 3, ..clean() },
+                    deep(),
+                ),
+                random("a pair in 100, any depth, 5% false yeses", 100, &[2], errors(0.05, 0.0), any()),
+                random("4 pairs in 40, any depth, 2% errors", 40, &[2; 4], slips(), any()),
+                told("a pair in 100, any depth, 67% missed and declared", 100, &[2], 0.0, 0.67, any()),
+            ]
+        }
         Table::Declared => vec![
             told("pairs, 5% and 5%", 96, &[2; 10], 0.05, 0.05, none()),
             told("triples, 1% and 10%", 96, &[3; 8], 0.01, 0.1, none()),

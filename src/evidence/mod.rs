@@ -275,15 +275,18 @@ impl Evidence {
         self.rules.sides.seeks(set) && !self.is_cleared(set) && !self.barriers.has_subset_of(set)
     }
 
+    /// Whether a test of `pool` could tell a search something.
+    ///
+    /// Under noise, a pool that is cleared as a whole may hold a set that some yes has opened again.
+    pub fn is_worth_testing(&self, pool: &ItemSet) -> bool {
+        let may_hold_open_sets =
+            || self.bounds.can_reopen() && pool.len() > 1 && self.unexplained().any(|yes| !yes.pool.is_disjoint(pool));
+        self.reacting_part(pool).is_none() && (!self.is_cleared(pool) || may_hold_open_sets())
+    }
+
     /// The answer that `pool` should give, with the queries that imply it.
     pub fn implied(&self, pool: &ItemSet) -> Option<(bool, Vec<QueryId>)> {
-        let shows = |reacting: &ItemSet| {
-            self.rules.carries_over(reacting, pool)
-                && !self.rules.stops(reacting, pool)
-                && (pool.len() <= self.rules.reach || reacting == pool)
-        };
-        let reacting = self.reacting.iter().filter(|&member| shows(self.yes.pools.get(member)));
-        match (reacting.min_by_key(|&member| self.yes.pools.get(member).len()), self.is_cleared(pool)) {
+        match (self.reacting_part(pool), self.is_cleared(pool)) {
             (Some(member), false) => Some((true, vec![self.yes_query(member)])),
             (None, true) => {
                 let enough = self.bounds.nos_to_clear(self.support(pool));
@@ -291,5 +294,16 @@ impl Evidence {
             }
             _ => None,
         }
+    }
+
+    /// The smallest yes-pool whose reaction should show in `pool`.
+    fn reacting_part(&self, pool: &ItemSet) -> Option<u32> {
+        let shows = |reacting: &ItemSet| {
+            self.rules.carries_over(reacting, pool)
+                && !self.rules.stops(reacting, pool)
+                && (pool.len() <= self.rules.reach || reacting == pool)
+        };
+        let reacting = self.reacting.iter().filter(|&member| shows(self.yes.pools.get(member)));
+        reacting.min_by_key(|&member| self.yes.pools.get(member).len())
     }
 }

@@ -7,6 +7,8 @@
 //!
 //! Exact answers are the limit in which one answer passes every bound.
 
+use super::Repeats;
+
 /// Keeps the ratios finite when a rate is zero.
 const LEAST_RATE: f64 = 1e-12;
 /// The share of the doubt that goes to missed edges. Many sets must be cleared, and only a few confirmed.
@@ -16,7 +18,7 @@ const LEEWAY: f64 = 4.0;
 /// Of a set's part, the share of the hedged test.
 const HEDGED_SHARE: f64 = 0.02;
 /// The log-likelihood ratio that settles a set at first look. One answer has it at error rates of up to 3.5%.
-pub(super) const FIRST_LOOK: f64 = 3.25;
+const FIRST_LOOK: f64 = 3.25;
 
 /// An assay's error rates, and how sure the whole result must be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,6 +128,15 @@ impl Bounds {
         }
         let nos = self.tests().map(|(steps, share)| (self.clear - share + steps.ratio(yes, 0)) / steps.no);
         nos.into_iter().fold(f64::MAX, f64::min).ceil() as usize
+    }
+
+    /// The nos that clear a set which lies in no yes-pool, at first look.
+    pub fn nos_at_first_look(&self) -> usize {
+        self.at(Standard::FirstLook).nos_to_clear(0)
+    }
+
+    pub fn reacts_at_first_look(&self, Repeats { yes, no }: Repeats) -> bool {
+        self.declared.ratio(yes, no) >= FIRST_LOOK
     }
 
     /// Whether a yes can open a set again.

@@ -3,9 +3,14 @@
 //! An open set must reach outside every no-pool. So take the no-pool around the items chosen so far that leaves the
 //! fewest ways out, and try each. Under noise a set may also stay inside the pool, at a cost in likelihood.
 
+use smallvec::SmallVec;
+
 use super::Evidence;
 use crate::lattice::search::{self, DepthFirst, Queue, Space, Stopped, Work};
-use crate::lattice::{Item, ItemSet};
+use crate::lattice::{Family, Item, ItemSet};
+
+/// Up to so many pools around a last item are counted for all items at once. Beyond that, each is tried.
+const COUNTED: usize = 6;
 
 /// Which open sets a search yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,22 +136,35 @@ impl Escapes<'_> {
         })
     }
 
+    /// Takes out of `node.ways`, a word at a time, items that would make a cleared set.
+    fn keep_last_items(&self, node: &mut Node) {
+        let evidence = self.evidence;
+        let lacking = |yeses| evidence.bounds.nos_to_clear(yeses).saturating_sub(node.inside);
+        let most = lacking(node.yes.len());
+        if most == 1 {
+            return subtract_all(&mut node.ways, evidence.no_pools(), &node.no);
+        }
+        let nos = in_at_most(&node.allowed, evidence.no_pools(), &node.no, most.min(COUNTED));
+        let yeses = in_at_most(&node.allowed, evidence.yes_pools(), &node.yes, (node.yes.len() + 1).min(COUNTED));
+        for (count, supported) in yeses.iter().enumerate() {
+            match lacking(count).checked_sub(1).map(|too_few| nos.get(too_few)) {
+                None => node.ways.subtract(supported),
+                Some(Some(open)) => node.ways.subtract(&supported.difference(open)),
+                Some(None) => break,
+            }
+        }
+    }
+
     /// Sets `node.ways` to the items that can come next.
     fn branch(&self, node: &mut Node, queue: &mut impl Queue<Node>, work: &mut Work) {
         let pools = self.evidence.no_pools();
-        let must_escape = self.cleared_by(node, node.inside + 1);
         work.spend(self.step * node.no.len());
         node.ways = node.allowed.clone();
-        if node.chosen.len() + 1 == self.depth && must_escape {
-            for member in &node.no {
-                node.ways.subtract(pools.get(member));
-                if node.ways.is_empty() {
-                    break;
-                }
-            }
+        if node.chosen.len() + 1 == self.depth {
+            self.keep_last_items(node);
         } else if let Some(tightest) = node.no.iter().max_by_key(|&member| pools.get(member).common(&node.allowed)) {
             node.ways.subtract(pools.get(tightest));
-            if !must_escape {
+            if !self.cleared_by(node, node.inside + 1) {
                 queue.put(Node {
                     allowed: node.allowed.intersection(pools.get(tightest)),
                     no: node.no.without(tightest),
@@ -157,6 +175,31 @@ impl Escapes<'_> {
             }
         }
     }
+}
+
+fn subtract_all(items: &mut ItemSet, pools: &Family, members: &ItemSet) {
+    for member in members {
+        items.subtract(pools.get(member));
+        if items.is_empty() {
+            break;
+        }
+    }
+}
+
+/// For each count below `counts`, the `items` that are in at most so many of the `members` of `pools`.
+fn in_at_most(items: &ItemSet, pools: &Family, members: &ItemSet, counts: usize) -> SmallVec<ItemSet, COUNTED> {
+    let mut levels: SmallVec<ItemSet, COUNTED> = (0..counts).map(|_| items.clone()).collect();
+    for member in members {
+        for count in (0..counts).rev() {
+            let (lower, level) = levels.split_at_mut(count);
+            level[0].subtract(pools.get(member));
+            lower.last().into_iter().for_each(|fewer| level[0].union_with(fewer));
+        }
+        if levels.last().is_none_or(ItemSet::is_empty) {
+            break;
+        }
+    }
+    levels
 }
 
 impl Space for Escapes<'_> {

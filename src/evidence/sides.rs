@@ -9,41 +9,59 @@ use crate::lattice::{Item, ItemSet, choose};
 
 /// Only sets with at most one item from each side are sought. Pools may hold any number.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sides(Arc<[ItemSet]>);
+pub struct Sides {
+    sets: Arc<[ItemSet]>,
+    /// For each item, the place of its side.
+    places: Arc<[Option<u32>]>,
+}
 
 impl Sides {
     /// No item may be on two of `sides`.
     pub fn new(sides: Vec<ItemSet>) -> Self {
-        Self(sides.into())
+        let width = sides.iter().filter_map(ItemSet::last).max().map_or(0, |last| last as usize + 1);
+        let mut places = vec![None; width];
+        (0..).zip(&sides).for_each(|(place, side)| side.iter().for_each(|item| places[item as usize] = Some(place)));
+        Self { sets: sides.into(), places: places.into() }
     }
 
     pub fn sets(&self) -> &[ItemSet] {
-        &self.0
+        &self.sets
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.sets.is_empty()
     }
 
     /// The side that `item` is on.
     pub fn of(&self, item: Item) -> Option<&ItemSet> {
-        self.0.iter().find(|side| side.contains(item))
+        self.place(item).map(|place| &self.sets[place as usize])
+    }
+
+    fn place(&self, item: Item) -> Option<u32> {
+        *self.places.get(item as usize)?
     }
 
     pub fn seeks(&self, set: &ItemSet) -> bool {
-        self.0.iter().all(|side| side.common(set) <= 1)
+        let mut seen = ItemSet::new();
+        let is_first = |place| {
+            !seen.contains(place) && {
+                seen.insert(place);
+                true
+            }
+        };
+        self.is_empty() || set.iter().filter_map(|item| self.place(item)).all(is_first)
     }
 
     /// The number of sought sets of `size` among `items` items.
     pub fn count(&self, items: usize, size: usize) -> f64 {
-        self.counts(items, size)[self.0.len()][size]
+        self.counts(items, size)[self.sets.len()][size]
     }
 
     /// Sought sets of `size`, each as likely as any other. Endless, unless there is none.
     pub fn draws<'a>(&self, items: usize, size: usize, rng: &'a mut impl Rng) -> impl Iterator<Item = ItemSet> + 'a {
         let counts = self.counts(items, size);
-        let sides: Vec<Vec<Item>> = self.0.iter().map(|side| side.iter().collect()).collect();
-        let free = self.0.iter().fold(ItemSet::full(items), |free, side| free.difference(side));
+        let sides: Vec<Vec<Item>> = self.sets.iter().map(|side| side.iter().collect()).collect();
+        let free = self.sets.iter().fold(ItemSet::full(items), |free, side| free.difference(side));
         let free: Vec<Item> = free.iter().collect();
         std::iter::from_fn(move || {
             let (mut set, mut left) = (ItemSet::new(), size);
@@ -60,9 +78,9 @@ impl Sides {
 
     /// For each number of sides, the sets of each size up to `size` that those and the items on no side make.
     fn counts(&self, items: usize, size: usize) -> Vec<Vec<f64>> {
-        let free = items - self.0.iter().map(ItemSet::len).sum::<usize>();
+        let free = items - self.sets.iter().map(ItemSet::len).sum::<usize>();
         let mut counts = vec![(0..=size).map(|taken| choose(free, taken)).collect::<Vec<f64>>()];
-        for (at, side) in self.0.iter().enumerate() {
+        for (at, side) in self.sets.iter().enumerate() {
             let with = |taken: usize| taken.checked_sub(1).map_or(0.0, |rest| side.len() as f64 * counts[at][rest]);
             counts.push((0..=size).map(|taken| counts[at][taken] + with(taken)).collect());
         }

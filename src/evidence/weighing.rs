@@ -2,7 +2,6 @@
 //!
 //! All of it depends only on which answers there are, so it can be kept up answer by answer or worked out afresh.
 
-use super::noise::FIRST_LOOK;
 use super::repeats::Tally;
 use super::{Bounds, Edge, Evidence, Noise, Standard};
 use crate::lattice::ItemSet;
@@ -86,17 +85,17 @@ impl Evidence {
 
     /// The nos that each subset of an edge needs for the edge to be listed.
     pub fn nos_at_first_look(&self) -> usize {
-        self.first_looks().map(|bounds| bounds.nos_to_clear(0)).fold(usize::MAX, usize::min)
+        self.first_looks().map(|bounds| bounds.nos_at_first_look()).fold(usize::MAX, usize::min)
     }
 
     /// Whether a pool's own tests show, at first look, that it reacts.
     pub(super) fn reacts(&self, Tally { repeats, .. }: Tally) -> bool {
-        repeats.yes > 0 && self.first_looks().any(|bounds| bounds.declared.ratio(repeats.yes, repeats.no) >= FIRST_LOOK)
+        self.first_looks().any(|bounds| bounds.reacts_at_first_look(repeats))
     }
 
     fn first_looks(&self) -> impl Iterator<Item = Bounds> {
         let first = self.rules.first_noise.map(|noise| Bounds::new(noise, 0.0));
-        first.into_iter().chain([self.bounds]).map(|bounds| bounds.at(Standard::FirstLook))
+        first.into_iter().chain([self.bounds])
     }
 
     fn note_clash(&mut self, yes: u32) {

@@ -63,7 +63,7 @@ impl Planner {
         }
         let mut round = Round::new(situation, &trouble, cancel);
         trouble.probes.iter().for_each(|probe| round.probe(probe.clone()));
-        if let Some(finding) = self.surprises.diagnose(&mut round, self.rates.by_chance(situation)) {
+        if let Some(finding) = self.surprises.diagnose(&mut round, &self.rates.slips(situation)) {
             return Ok(Step::Finding(finding));
         }
         let is_found = self.search.advance(situation, cancel)? == Some(Verdict::Complete);
@@ -105,7 +105,7 @@ impl Planner {
     ) -> Result<bool, Halt> {
         let mut expected = Some(Expected::default());
         if !is_found && !situation.has_promised_edges && round.room() > 0 {
-            check::first_larger_edge(round);
+            check::doubtful_edges(round);
             follow_up_strays(round);
             // Once edges fade, a cover is lost whenever a weaker one lowers the limit, so each is tried at once.
             if round.rules.reach < round.rules.items {

@@ -102,8 +102,7 @@ impl<'a> Round<'a> {
     /// Adds a pool of the search, if it can tell something new.
     pub fn search(&mut self, purpose: Purpose, pool: ItemSet) {
         let is_repeat = || self.rules.noise.is_none() && self.wells().any(|well| *well == pool);
-        if self.room() > 0 && !self.evidence.is_cleared(&pool) && self.evidence.implied(&pool).is_none() && !is_repeat()
-        {
+        if self.room() > 0 && self.evidence.is_worth_testing(&pool) && !is_repeat() {
             self.add(purpose, pool);
         }
     }

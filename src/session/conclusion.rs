@@ -115,14 +115,20 @@ impl Session {
             let weights = self.assay.weights(&self.settings);
             let is_cautious = self.settings.error_rates.is_some() || !weights.error_rates.are_zero();
             let again = Self { halt: None, ..self.clone() }.conclude(conclusion.basis, conclusion.complete_up_to);
-            let marks = |edges: &[ProvedEdge]| edges.iter().filter(|edge| edge.unchecked).count();
+            let is_as_sure = |edge: &ProvedEdge| {
+                let chance = |edge: &ProvedEdge| edge.probability.unwrap_or(2.0);
+                let mut same = again.edges.iter().filter(|it| it.items == edge.items && it.unchecked == edge.unchecked);
+                same.any(|it| (chance(it) - chance(edge)).abs() < 1e-6)
+            };
             let is_same = again.grounds == conclusion.grounds
                 && again.unexplained == conclusion.unexplained
-                && marks(&again.edges) == marks(&conclusion.edges);
+                && conclusion.edges.iter().all(is_as_sure);
             follows(is_cautious && is_same, "it rests on something else than it says")?;
         }
         let mut proof = Proof::default();
         let verdict = proof.advance(&evidence, &mut Work::new(u64::MAX, cancel));
+        let asked = self.settings.max_edge_size.of(self.items.len());
+        follows(conclusion.complete_up_to <= Some(asked), "it claims more than max_edge_size")?;
         let claimed = conclusion.complete_up_to.map(|size| size.min(evidence.rules().depth));
         follows(claimed <= proof.complete_up_to(), "a set is still open")?;
         match conclusion.basis {

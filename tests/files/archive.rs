@@ -61,7 +61,9 @@ fn a_conclusion_that_does_not_follow_from_the_answers_is_refused() {
     fn edges(log: &mut [Value]) -> &mut Vec<Value> {
         log.last_mut().unwrap()["entry"]["completed"]["edges"].as_array_mut().unwrap()
     }
-    let edits: [fn(&mut [Value]); 4] = [
+    let edits: [fn(&mut [Value]); 6] = [
+        |log| log.last_mut().unwrap()["entry"]["completed"]["complete_up_to"] = 7.into(),
+        |log| edges(log)[0]["probability"] = 0.123.into(),
         |log| edges(log)[0]["items"] = json!([2, 3]),
         |log| drop(edges(log).pop()),
         |log| edges(log)[0]["no"] = json!([]),

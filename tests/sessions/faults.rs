@@ -179,3 +179,18 @@ fn a_lab_that_answers_at_random_cannot_keep_a_session_going() {
         assert!(bench.session.queries().len() < 1500, "{seed}");
     }
 }
+
+#[test]
+fn a_lone_pair_is_found_despite_errors_that_it_gives_few_chances_to_measure() {
+    let hidden = hidden(30, &[&[7, 21]]);
+    let labs = [(json!(3), 0.0, 0.2), (json!("any"), 0.05, 0.0)];
+    for (seed, (depth, false_positive, false_negative)) in (0..8).zip(labs.into_iter().cycle()) {
+        let mut lab = FaultyLab::new(&hidden, Faults { false_positive, false_negative, ..Faults::default() }, seed);
+        let mut bench = Bench::new(json!({"items": 30, "max_edge_size": depth, "seed": seed}));
+        bench.run(|query| {
+            assert!(query.id < 300, "seed {seed} does not end");
+            lab.test(&query.pool).map_or(Answer::Failed, Answer::from)
+        });
+        bench.assert_proved(&hidden);
+    }
+}

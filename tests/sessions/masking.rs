@@ -141,3 +141,16 @@ fn a_lab_can_say_from_the_start_that_it_is_not_monotone() {
     bench.finish(&hidden(4, &[&[0, 1], &[2, 3]]));
     assert_eq!(bench.session.queries().len(), all_sets(4, 2).len() + 1);
 }
+
+#[test]
+fn three_inhibitors_at_depth_three_are_searched_in_pools() {
+    let hidden = hidden(40, &[&[9]]);
+    for seed in 0..6 {
+        let mut bench = Bench::new(json!({"items": 40, "max_edge_size": 3, "seed": seed}));
+        bench.run(|query| {
+            assert!(query.id < 300, "seed {seed} does not end");
+            hidden.reacts(&query.pool) && query.pool.is_disjoint(&[4, 20, 33].into())
+        });
+        bench.assert_proved(&hidden);
+    }
+}

@@ -4,6 +4,8 @@ mod controls;
 mod cover;
 mod packing;
 
+use itertools::Itertools;
+
 use super::round::Round;
 use crate::lattice::{Family, ItemSet};
 use crate::session::Situation;
@@ -16,6 +18,10 @@ const UNSUSPECTED: f64 = 1.0;
 /// Checks keep clear of a suspect with the first chance, and treat one with the second as an edge.
 const POSSIBLE: f64 = 0.15;
 const LIKELY: f64 = 0.8;
+/// The last edges, among which doubtful ones are looked for while the search is on.
+const RECENT_EDGES: usize = 16;
+/// So many of them cast doubt on a shared part that rests on one no, however rare errors seem.
+const MANY_SHARERS: usize = 3;
 
 /// What the search expects of the edges that the round should confirm.
 #[derive(Default)]
@@ -86,14 +92,30 @@ impl Check {
     }
 }
 
-/// The search gives way to larger edges once one is shown, so the first is checked at once.
-pub fn first_larger_edge(round: &mut Round<'_>) {
+/// Checks at once the edges that would mislead the search if they were false.
+pub fn doubtful_edges(round: &mut Round<'_>) {
     let evidence = round.evidence;
+    // The search gives way to larger edges once one is shown.
     if !round.rules.is_ideal() && !evidence.shows_larger_edges() {
         let edges = evidence.edges_beyond().map(|edge| &edge.items).filter(|edge| round.allows(edge));
         let edges: Vec<_> = edges.take(2).cloned().collect();
         repeat_edges(round, &edges, 0);
         cover::clear_parts(round, &edges, &Expected::default());
+    }
+    // Where errors have turned out to be common, one yes is not enough to build on.
+    let Some(bounds) = evidence.bounds().filter(|_| round.room() > 0) else { return };
+    let newest = || evidence.edges().iter().rev().take(RECENT_EDGES).map(|edge| &edge.items);
+    for edge in newest().filter(|edge| !bounds.reacts_at_first_look(evidence.repeats(edge))) {
+        round.repeat(edge, 1);
+    }
+    // A part that several edges share may be the true one, hidden by false or masked nos while they take its yeses.
+    let enough = bounds.nos_at_first_look();
+    let can_hide = enough > 1 || !round.rules.maskers.is_empty() || !round.rules.masked.is_empty();
+    let sharers = if can_hide { 2 } else { MANY_SHARERS };
+    let parts = newest().flat_map(|edge| evidence.doubted_parts(edge)).sorted().dedup_with_count();
+    let is_weak = |part: &ItemSet| can_hide || evidence.no_pools().supersets(part).len() < 2;
+    for (_, part) in parts.filter(|(count, part)| *count >= sharers && is_weak(part)) {
+        round.repeat(&part, usize::from(evidence.repeats(&part).no < enough));
     }
 }
 

@@ -31,11 +31,33 @@ pub struct Question<'a> {
     /// The prior odds that the edge fades in pools of some size below `largest`.
     pub fading_odds: f64,
     pub largest: usize,
-    pub steps: Steps,
+    pub false_positive: f64,
+    /// The rates at which a reacting pool may answer no by chance, each with its weight.
+    pub slips: &'a [(f64, f64)],
 }
 
 impl Causes {
-    pub fn of(Question { edge, trials, suspects, items, fading_odds, largest, steps }: Question<'_>) -> Self {
+    /// A run of nos may also mean that slips are commoner than was thought, so every rate of them has its say.
+    pub fn of(question: &Question<'_>) -> Self {
+        let nos = question.trials.iter().filter(|trial| !trial.yes).count() as f64;
+        let yeses = question.trials.len() as f64 - nos;
+        let at_rate = |&(rate, weight): &(f64, f64)| {
+            let (causes, ln_total) = Self::at(question, Steps::new(question.false_positive, rate));
+            (causes, weight.ln() + nos * rate.ln() + yeses * (-rate).ln_1p() + ln_total)
+        };
+        let mixed = question.slips.iter().map(at_rate).reduce(|(mut all, ln_all), (mut more, ln_more)| {
+            let share = 1.0 / (1.0 + (ln_all - ln_more).exp());
+            all.all().zip(more.all()).for_each(|(chance, other)| *chance += share * (*other - *chance));
+            (all, ln_all.max(ln_more) + (-(ln_all - ln_more).abs()).exp().ln_1p())
+        });
+        mixed.expect("there is always a rate").0
+    }
+
+    /// At one rate, with the logarithm of the odds of all causes together against chance.
+    fn at(
+        &Question { edge, trials, suspects, items, fading_odds, largest, .. }: &Question<'_>,
+        steps: Steps,
+    ) -> (Self, f64) {
         // Each is the logarithm of the odds against chance. A cause turns the trials that it applies to into nos.
         let (mut inert, mut maskers, mut sizes) = (INERT_ODDS.ln(), vec![0.0; items], vec![0.0; largest + 1]);
         for trial in trials {
@@ -59,7 +81,7 @@ impl Causes {
         causes.all().for_each(|odds| *odds = (*odds - most).exp());
         let total: f64 = causes.all().map(|odds| *odds).sum();
         causes.all().for_each(|odds| *odds /= total);
-        causes
+        (causes, most + total.ln())
     }
 
     fn all(&mut self) -> impl Iterator<Item = &mut f64> {
@@ -104,15 +126,15 @@ mod tests {
         let edge = ItemSet::from([0, 1]);
         let trials: Vec<_> = trials.iter().map(|(pool, yes)| Answer { query: 1, pool, yes: *yes }).collect();
         let suspects = ItemSet::full(40).difference(&edge);
-        let steps = Steps::new(0.01, 0.01);
-        Causes::of(Question {
+        Causes::of(&Question {
             edge: &edge,
             trials: &trials,
             suspects: &suspects,
             items: 40,
             fading_odds: 0.05,
             largest: 40,
-            steps,
+            false_positive: 0.01,
+            slips: &[(0.01, 1.0)],
         })
     }
 

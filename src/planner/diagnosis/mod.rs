@@ -13,11 +13,14 @@ pub use readings::fall_with_size;
 pub use surprises::{Surprises, horizon, trials};
 pub use unexplained::{follow_up, follow_up_strays};
 
-use crate::evidence::Steps;
+use crate::evidence::Evidence;
 use crate::session::ErrorRates;
 
-/// What an answer weighs in a diagnosis. Whatever was declared, any one answer may be a slip.
-fn doubting(rates: ErrorRates) -> Steps {
-    let ErrorRates { false_positive, false_negative } = ErrorRates::USUAL;
-    Steps::new(rates.false_positive.max(false_positive), rates.false_negative.max(false_negative))
+/// The rates for a diagnosis. Whatever was declared, any one answer may be a slip.
+fn doubting(evidence: &Evidence) -> ErrorRates {
+    let (noise, usual) = (evidence.rules().noise, ErrorRates::USUAL);
+    noise.map_or(usual, |noise| ErrorRates {
+        false_positive: noise.false_positive.max(usual.false_positive),
+        false_negative: noise.false_negative.max(usual.false_negative),
+    })
 }

@@ -20,6 +20,9 @@ const SLACK: f64 = 1.45;
 const INTERVAL: (usize, usize) = (8, 16);
 /// The maskers of single edges that do not yet count as common.
 const RARE_MASKERS: usize = 2;
+/// A diagnosis weighs so many rates, each this factor above the last.
+const BANDS: usize = 4;
+const BAND_WIDTH: f64 = 3.0;
 /// Keeps the sum of the rates under one.
 const MOST_SUM: f64 = 0.98;
 
@@ -40,12 +43,9 @@ struct Count {
 }
 
 impl Rates {
-    /// The rates without the nos that a masker or dilution could have caused.
-    pub fn by_chance(&self, situation: &Situation<'_>) -> ErrorRates {
-        let first = situation.settings.first_rates().false_negative;
-        let weighed = situation.assay.weights(situation.settings).error_rates;
-        let false_negative = self.slips.estimate(None, 1).max(first).min(weighed.false_negative.max(first));
-        ErrorRates { false_negative, ..weighed }
+    /// What is believed of the rate of nos that have no cause but chance: a few rates, each with its weight.
+    pub fn slips(&self, situation: &Situation<'_>) -> Vec<(f64, f64)> {
+        self.slips.beliefs(situation.settings.first_rates().false_negative)
     }
 
     /// The rates to weigh the answers at. Once the search `is_found`, they are up to date and err on the safe side.
@@ -159,22 +159,37 @@ impl Count {
         self.tests += 1;
     }
 
+    /// The posterior in bands from `least` up, each at its mean.
+    fn beliefs(self, least: f64) -> Vec<(f64, f64)> {
+        let least = least.max(ErrorRates::USUAL.false_negative);
+        let mut bands = [(0.0, 0.0); BANDS];
+        for (rate, weight) in self.posterior(None) {
+            let band = &mut bands[((rate / least).log(BAND_WIDTH).round() as usize).min(BANDS - 1)];
+            *band = (band.0 + rate.max(least) * weight, band.1 + weight);
+        }
+        bands.into_iter().filter(|&(_, weight)| weight > 1e-6).map(|(sum, weight)| (sum / weight, weight)).collect()
+    }
+
     /// The posterior's mean of the rate to the power `order`, as a rate.
     fn estimate(self, declared: Option<f64>, order: i32) -> f64 {
+        let moment: f64 = self.posterior(declared).into_iter().map(|(rate, weight)| rate.powi(order) * weight).sum();
+        moment.powf(1.0 / f64::from(order))
+    }
+
+    /// Rates with weights that add up to one.
+    fn posterior(self, declared: Option<f64>) -> Vec<(f64, f64)> {
         const GRID: i32 = 60;
         let centre = declared.unwrap_or(ErrorRates::USUAL.false_negative);
         let grid = (0..GRID).map(|step| 0.95 * 0.85f64.powi(step));
-        let mut prior: Vec<_> =
+        let mut rates: Vec<_> =
             grid.map(|rate| (rate, (-((rate / centre).ln() / SPREAD).powi(2) / 2.0).exp())).collect();
-        let spread: f64 = prior.iter().map(|(_, weight)| weight).sum();
-        prior.extend(declared.map(|rate| (rate, spread.max(1e-3) * TRUST / (1.0 - TRUST))));
+        let spread: f64 = rates.iter().map(|(_, weight)| weight).sum();
+        rates.extend(declared.map(|rate| (rate, spread.max(1e-3) * TRUST / (1.0 - TRUST))));
         let fit = |rate: f64| self.errors as f64 * rate.ln() + (self.tests - self.errors) as f64 * (-rate).ln_1p();
-        let posterior: Vec<_> =
-            prior.into_iter().map(|(rate, weight)| (rate, weight.max(1e-9).ln() + fit(rate))).collect();
-        let most = posterior.iter().fold(f64::MIN, |most, (_, weight)| most.max(*weight));
-        let moment =
-            |order| posterior.iter().map(|(rate, weight)| rate.powi(order) * (weight - most).exp()).sum::<f64>();
-        (moment(order) / moment(0)).powf(1.0 / f64::from(order))
+        rates.iter_mut().for_each(|(rate, weight)| *weight = weight.max(1e-9).ln() + fit(*rate));
+        let most = rates.iter().fold(f64::MIN, |most, (_, weight)| most.max(*weight));
+        let total: f64 = rates.iter().map(|(_, weight)| (weight - most).exp()).sum();
+        rates.into_iter().map(|(rate, weight)| (rate, (weight - most).exp() / total)).collect()
     }
 }
 

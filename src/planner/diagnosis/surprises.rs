@@ -9,7 +9,7 @@ use super::doubting;
 use crate::evidence::{Answer, Evidence, Rules};
 use crate::lattice::{Family, Item, ItemSet};
 use crate::planner::round::Round;
-use crate::session::{Assay, Entry, ErrorRates, LimitCause, Masker, PoolLimit, Purpose};
+use crate::session::{Assay, Entry, LimitCause, Masker, PoolLimit, Purpose};
 
 /// The prior odds that an edge fades: at first, and once that is expected.
 const FADING_ODDS: [f64; 2] = [0.04, 1.0];
@@ -63,8 +63,8 @@ impl Surprises {
         &self.suspected
     }
 
-    /// Gives a finding, or adds the wells that lead to one. `by_chance` are the rates of errors without a cause.
-    pub fn diagnose(&mut self, round: &mut Round<'_>, by_chance: ErrorRates) -> Option<Entry> {
+    /// Gives a finding, or adds the wells that lead to one. `slips` are the rates at which a no may have no cause.
+    pub fn diagnose(&mut self, round: &mut Round<'_>, slips: &[(f64, f64)]) -> Option<Entry> {
         let (evidence, rules) = (round.evidence, round.rules);
         self.suspected.clear();
         if rules.reach >= rules.items && evidence.surprises().next().is_none() {
@@ -78,7 +78,7 @@ impl Surprises {
             }
             // Chance is no explanation where the answers are declared exact.
             let is_open = |case: &Case<'_>| case.causes.chance < DISMISSED || rules.noise.is_none();
-            match Case::open(round, edge, by_chance).filter(is_open) {
+            match Case::open(round, edge, slips).filter(is_open) {
                 Some(case) => cases.push(case),
                 None => self.dismissed.extend([(edge.clone(), count)]),
             }
@@ -119,7 +119,7 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    fn open(round: &Round<'a>, edge: &'a ItemSet, by_chance: ErrorRates) -> Option<Self> {
+    fn open(round: &Round<'a>, edge: &'a ItemSet, slips: &[(f64, f64)]) -> Option<Self> {
         let (evidence, rules) = (round.evidence, round.rules);
         let trials = trials(evidence, edge);
         trials.iter().find(|trial| !trial.yes)?;
@@ -138,14 +138,15 @@ impl<'a> Case<'a> {
         let shown = trials.iter().filter(|trial| !trial.yes && trial.pool.len() == edge.len() + 1);
         let shown = shown.filter(|trial| evidence.repeats(trial.pool).yes == 0);
         let suspects = shown.fold(suspects, |suspects, trial| suspects.union(&trial.pool.difference(edge)));
-        let causes = Causes::of(Question {
+        let causes = Causes::of(&Question {
             edge,
             trials: &trials,
             suspects: &suspects,
             items: rules.items,
             fading_odds: FADING_ODDS[usize::from(round.expects_fading)],
             largest: horizon(rules),
-            steps: doubting(by_chance),
+            false_positive: doubting(evidence).false_positive,
+            slips,
         });
         let harmless = trials.iter().filter(|trial| trial.yes).fold(edge.clone(), |all, trial| all.union(trial.pool));
         Some(Self { evidence, edge, trials, causes, harmless, fillers })
@@ -293,7 +294,8 @@ mod tests {
         desk.answer([[0].into(), [1].into(), (0..45).collect()], |_| false);
         desk.answer([[0, 1].into(), [0, 1].into()], |_| true);
         let (mut surprises, mut finding) = (Surprises::default(), None);
-        let rounds = desk.play(wells, reacts, |round| finding = surprises.diagnose(round, ErrorRates::USUAL));
+        let rounds =
+            desk.play(wells, reacts, |round| finding = surprises.diagnose(round, &[(0.01, 0.95), (0.1, 0.05)]));
         (finding, rounds)
     }
 

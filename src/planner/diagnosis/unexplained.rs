@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::doubting;
-use crate::evidence::{Evidence, OpenSets, Reach, Repeats};
+use crate::evidence::{Evidence, OpenSets, Reach, Repeats, Steps};
 use crate::lattice::search::Work;
 use crate::lattice::{Family, Item, ItemSet};
 use crate::planner::round::Round;
@@ -17,6 +17,8 @@ const ODDS: f64 = 0.02;
 const DOUBTFUL: std::ops::Range<f64> = 0.1..5.0;
 /// The nos inside a pool after which its one yes is doubted, even if a larger pool reacts.
 const PATIENCE: usize = 3;
+/// An edge of more items than this, and than any that is listed, is less likely than a false yes.
+const USUAL_SIZE: usize = 3;
 /// The edges that are imagined inside a pool to find its halves.
 const GUESSES: usize = 160;
 /// On a plate: the pools that are narrowed down at once, and the wells for each.
@@ -37,6 +39,7 @@ pub fn follow_up(round: &mut Round<'_>, suspects: &Family) {
 pub fn follow_up_strays(round: &mut Round<'_>) {
     let (evidence, mut work) = (round.evidence, Work::new(STRAY_STEPS, round.cancel));
     let (mut pools, mut explicable) = (leads(round), Family::new());
+    repeat_lone_yeses(round, &pools);
     pools.retain(|&pool| {
         let mut search = OpenSets::new(evidence, evidence.rules().depth, Reach::Minimal).within(pool);
         let is_stray = !explicable.has_subset_of(pool) && work.check().is_ok() && search.next(&mut work) == Ok(None);
@@ -47,9 +50,26 @@ pub fn follow_up_strays(round: &mut Round<'_>) {
     follow(round, pools);
 }
 
+/// A deep search would explain a false yes by one large edge, item by item. A repeat is cheaper.
+fn repeat_lone_yeses(round: &mut Round<'_>, pools: &[&ItemSet]) {
+    let (evidence, mut work) = (round.evidence, Work::new(STRAY_STEPS, round.cancel));
+    let known = evidence.edges().iter().map(|edge| edge.items.len());
+    let usual = known.fold(USUAL_SIZE, usize::max);
+    if round.rules.noise.is_none() || usual >= round.rules.depth {
+        return;
+    }
+    for &pool in pools.iter().filter(|pool| pool.len() > usual) {
+        let is_lone = evidence.repeats(pool).count() == 1
+            && pools.iter().all(|&other| other == pool || !other.is_subset(pool) && !pool.is_subset(other));
+        if is_lone && OpenSets::new(evidence, usual, Reach::Minimal).within(pool).next(&mut work) == Ok(None) {
+            round.repeat(pool, 1);
+        }
+    }
+}
+
 fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
     let evidence = round.evidence;
-    let false_yeses = rates(evidence).false_positive * evidence.no_pools().len() as f64;
+    let false_yeses = doubting(evidence).false_positive * evidence.no_pools().len() as f64;
     let are_too_many = pools.len() as f64 > 4.0 + 3.0 * false_yeses;
     let (mut followed, mut narrowed) = (Family::new(), 0);
     for &pool in &pools {
@@ -93,17 +113,10 @@ fn leads<'a>(round: &Round<'a>) -> Vec<&'a ItemSet> {
     leads.take(MOST_LEADS).unique().sorted_by_cached_key(|pool| pool.len()).collect()
 }
 
-fn rates(evidence: &Evidence) -> ErrorRates {
-    let noise = evidence.rules().noise;
-    noise.map_or(ErrorRates::ZERO, |it| ErrorRates {
-        false_positive: it.false_positive,
-        false_negative: it.false_negative,
-    })
-}
-
 fn odds(evidence: &Evidence, pool: &ItemSet) -> f64 {
     let Repeats { yes, no } = evidence.repeats(pool);
-    ODDS * doubting(rates(evidence)).ratio(yes, no).exp()
+    let ErrorRates { false_positive, false_negative } = doubting(evidence);
+    ODDS * Steps::new(false_positive, false_negative).ratio(yes, no).exp()
 }
 
 /// The search for a smallest reacting set in one pool.

@@ -134,19 +134,16 @@ impl Search {
     ) -> Result<Option<Outlook>, Halt> {
         let evidence = round.evidence;
         let enter = |scope| (View::new(scope, evidence), Learner::default());
-        // A yes can open a set of the first stage again, which a later stage would not notice.
-        let is_reopened = || {
-            self.whole.proof.witnesses(evidence).any(|set| set.is_disjoint(&round.rules.maskers) && round.allows(set))
-        };
-        self.narrowed
-            .take_if(|(view, _)| !view.scope().has_limits_of(&first) || !view.scope().is_first() && is_reopened());
+        self.narrowed.take_if(|(view, _)| !view.scope().has_limits_of(&first));
+        // An answer can open a set of an earlier stage again, so the stages go round once.
+        let mut again = self.narrowed.as_ref().is_some_and(|(view, _)| !view.scope().is_first()).then(|| first.clone());
         let (view, learner) = self.narrowed.get_or_insert_with(|| enter(first));
         loop {
             view.catch_up(evidence);
             if learner.settle(view.evidence(), round.cancel)? == Verdict::Open {
                 break;
             }
-            let Some(next) = view.scope().next(evidence) else { return Ok(None) };
+            let Some(next) = view.scope().next(evidence).or_else(|| again.take()) else { return Ok(None) };
             (*view, *learner) = enter(next);
         }
         let inside: Vec<_> = round.wells().filter_map(|pool| view.project(pool)).collect();

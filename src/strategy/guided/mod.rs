@@ -129,7 +129,7 @@ impl Strategy for Guided {
             self.search(request)?
         };
         check(request.cancel)?;
-        let is_useful = |pool: &ItemSet| evidence.rules().allows(pool) && evidence.implied(pool).is_none();
+        let is_useful = |pool: &ItemSet| evidence.rules().allows(pool) && evidence.is_worth_testing(pool);
         proposal.pools.retain(is_useful);
         if proposal.pools.is_empty() && request.pending.is_empty() {
             // When the model has nothing to offer, a smallest open set on its own always makes progress.

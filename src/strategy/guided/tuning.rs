@@ -66,7 +66,7 @@ pub mod open_sets {
     pub const MOST_LISTED: usize = 60_000;
     /// Cleared sets kept as examples for each no and size.
     pub const EXAMPLES: usize = 12;
-    /// Under noise the evidence weighs all answers anew each time, so a backlog is taken in this many at once.
+    /// Under noise one answer changes little, so a backlog is taken in this many at once.
     pub const NOISY_STRIDE: usize = 8;
     /// Under noise the open sets are listed anew after this many answers.
     pub const NOISY_LIST_LIFE: usize = 12;

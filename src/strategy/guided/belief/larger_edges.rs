@@ -36,7 +36,7 @@ impl Posterior<'_> {
         let expected = rates.false_positive * no_pools.len() as f64 + rates.false_negative * self.pools.len() as f64;
         // Until a larger edge is shown, a few yeses too many are better put down to a rate that is still too low.
         let rules = self.evidence.rules();
-        let is_shown = rules.is_any_depth || self.evidence.shows_larger_edges();
+        let is_shown = self.evidence.shows_larger_edges();
         let expected = if is_shown || rules.first_noise.is_none() { expected } else { 3.0 * expected + 4.0 };
         errors > expected + EXCESS_ERRORS * (expected + 1.0).sqrt()
     }

@@ -91,7 +91,7 @@ impl<'a> Plate<'a> {
 
     fn is_new(&self, pool: &ItemSet) -> bool {
         (assay::is_noisy(self.posterior.evidence) || !self.wells.contains(pool))
-            && self.posterior.evidence.implied(pool).is_none()
+            && self.posterior.evidence.is_worth_testing(pool)
     }
 
     fn choose(&mut self, reason: Reason, pool: ItemSet, rng: &mut Random) {
