@@ -191,6 +191,7 @@ fn a_lone_pair_is_found_despite_errors_that_it_gives_few_chances_to_measure() {
             assert!(query.id < 300, "seed {seed} does not end");
             lab.test(&query.pool).map_or(Answer::Failed, Answer::from)
         });
-        bench.assert_proved(&hidden);
+        assert_eq!(bench.session.status(), Status::Complete);
+        assert_eq!(bench.edges(), hidden.edges.iter().cloned().collect());
     }
 }

@@ -8,8 +8,8 @@ use crate::lattice::{Family, Item, ItemSet};
 use crate::planner::round::Round;
 
 /// Word operations for one pool: at least so many, and so many for each item of a set.
-const STEPS: (usize, usize) = (60_000, 120);
-const MOST_STEPS: usize = 4_000_000;
+const STEPS: (usize, usize) = (10_000, 20);
+const MOST_STEPS: usize = 700_000;
 
 /// A set that calls for a second look.
 #[derive(Clone)]
