@@ -81,7 +81,8 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await sees(page, "There are no other");
       await audit("result");
 
-      await open(`${await create(server, { items: 200, max_pool_size: 12, plate: { wells: 384 } })}/bench`);
+      const large = { items: 200, max_pool_size: 12, plate: { wells: 384 }, strategy: "sieve" };
+      await open(`${await create(server, large)}/bench`);
       await card(page, "Plate 1").waitFor();
       await audit("384 wells");
 

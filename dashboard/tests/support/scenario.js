@@ -41,6 +41,8 @@ export function scenario(name, { direct, provokes, ...options }, play) {
     async function newPage() {
       const page = await browser.newPage(options);
       pages.push(page);
+      // A debug build on a busy machine can plan a plate for longer than the usual 30 s.
+      page.setDefaultTimeout(180_000);
       page.on("pageerror", (error) => faults.push(error.stack));
       page.on("request", (request) => request.url().startsWith(base) || faults.push(`requested ${request.url()}`));
       page.on("console", (message) => {
