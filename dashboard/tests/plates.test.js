@@ -53,12 +53,12 @@ scenario("a whole study by plate upload", { provokes: /422/ }, async ({ page, en
     );
     // Later plates keep the first one's side.
     if (round === 1) await page.getByLabel("Above it").check();
+    // A plate of all hits or none cannot suggest its own threshold.
+    if (round > 1) await field(page, "Threshold").fill("0.8");
     await page
       .getByRole("gridcell", { name: reacts(mixtureIn("A1"), EDGES) ? /^A1: \d.5.*Yes/ : /^A1: 0.1.*No/ })
       .waitFor();
     await sees(page, "1 control well passed");
-    // A plate of all hits or none cannot suggest its own threshold.
-    if (round > 1) await field(page, "Threshold").fill("0.8");
     await button(page, /^Record \d+/).click();
     await sees(page, `for round ${round} from file.csv`);
   }
