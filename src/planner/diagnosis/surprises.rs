@@ -289,25 +289,33 @@ mod tests {
     use crate::planner::testing::Desk;
 
     /// Diagnoses a no around the edge of items 0 and 1, and gives the finding with the rounds that it took.
-    fn diagnosed(wells: usize, seed: u64, reacts: impl Fn(&ItemSet) -> bool) -> (Option<Entry>, usize) {
+    fn diagnosed(
+        wells: usize,
+        seed: u64,
+        slips: &[(f64, f64)],
+        reacts: impl Fn(&ItemSet) -> bool,
+    ) -> (Option<Entry>, usize) {
         let mut desk = Desk::new(60, 2, seed);
         desk.answer([[0].into(), [1].into(), (0..45).collect()], |_| false);
         desk.answer([[0, 1].into(), [0, 1].into()], |_| true);
         let (mut surprises, mut finding) = (Surprises::default(), None);
-        let rounds =
-            desk.play(wells, reacts, |round| finding = surprises.diagnose(round, &[(0.01, 0.95), (0.1, 0.05)]));
+        let rounds = desk.play(wells, reacts, |round| finding = surprises.diagnose(round, slips));
         (finding, rounds)
     }
 
     #[test]
     fn each_surprise_gets_its_own_cause_and_a_plate_takes_few_rounds() {
         let holds = |pool: &ItemSet| pool.contains_all(&[0, 1]);
-        for (seed, (wells, most_rounds)) in (0..20).zip([(1, 24), (96, 4)].into_iter().cycle()) {
+        // Where slips may be common, it takes a few more answers to rule them out.
+        let (rare, unsure) = (&[(0.01, 1.0)][..], &[(0.01, 0.95), (0.1, 0.05)][..]);
+        let beliefs = [(rare, [(1, 24), (96, 4)]), (unsure, [(1, 28), (96, 4)])];
+        for (seed, (slips, bounds)) in itertools::iproduct!(0..20, beliefs) {
+            let (wells, most_rounds) = bounds[seed as usize % 2];
             let outcomes = [
-                diagnosed(wells, seed, holds),
-                diagnosed(wells, seed, |pool| holds(pool) && !pool.contains(30)),
-                diagnosed(wells, seed, |pool| holds(pool) && !pool.contains(30) && !pool.contains(9)),
-                diagnosed(wells, seed, |pool| holds(pool) && pool.len() <= 18),
+                diagnosed(wells, seed, slips, holds),
+                diagnosed(wells, seed, slips, |pool| holds(pool) && !pool.contains(30)),
+                diagnosed(wells, seed, slips, |pool| holds(pool) && !pool.contains(30) && !pool.contains(9)),
+                diagnosed(wells, seed, slips, |pool| holds(pool) && pool.len() <= 18),
             ];
             assert!(outcomes.iter().all(|(_, rounds)| *rounds <= most_rounds), "{seed}: {outcomes:?}");
             let findings = outcomes.map(|(finding, _)| finding);
