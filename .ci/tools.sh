@@ -18,6 +18,11 @@ need_python() {
     pip install --quiet --disable-pip-version-check "${@:2}"
 }
 
+# Builds target/debug/hyperprobe as the tests do. `cargo build` gives the dependencies other features, and would start over.
+need_binary() {
+    cargo test --locked --quiet --no-run --test cli
+}
+
 # Serves from the given binary until the step ends. Sets HYPERPROBE_URL, HYPERPROBE_ADMIN_TOKEN and the folder $scratch.
 start_server() {
     scratch=$(mktemp -d)

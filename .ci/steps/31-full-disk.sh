@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # A stopped server on a disk that is really full: a small tmpfs, in a mount namespace of the step's own.
 if [[ ${1:-} != inside ]]; then
-    cargo build --locked
+    source .ci/tools.sh
+    need_binary
     as_root=()
     ((EUID == 0)) || as_root=(--map-root-user)
     exec unshare "${as_root[@]}" --mount bash -euo pipefail "$0" inside

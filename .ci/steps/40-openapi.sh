@@ -3,7 +3,7 @@
 source .ci/tools.sh
 need_packages curl
 need_python openapi schemathesis==4.32.5 openapi-python-client==0.29.1 ruff==0.17.9 mypy==2.5.0
-cargo build --locked
+need_binary
 start_server "$PWD/target/debug/hyperprobe"
 root=$PWD
 cd "$scratch" || exit

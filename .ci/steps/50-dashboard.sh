@@ -2,7 +2,7 @@
 # Lints and type-checks the dashboard, and drives it in headless Chromium.
 source .ci/tools.sh
 need_packages chromium shellcheck
-cargo build --locked
+need_binary
 cd dashboard || exit
 npm ci --engine-strict --no-audit --no-fund --ignore-scripts
 

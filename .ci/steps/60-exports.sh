@@ -18,6 +18,6 @@ if [[ -z ${HIF_SCHEMA:-} ]]; then
     echo "WARNING: THE HIF EXPORT IS NOT CHECKED AGAINST ITS SCHEMA. Set HIF_SCHEMA to the schema's path." >&2
 fi
 
-cargo build --locked
+need_binary
 start_server "$PWD/target/debug/hyperprobe"
 python -B tests/outside/exports.py --verbose

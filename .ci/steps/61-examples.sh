@@ -6,7 +6,7 @@ need_python examples mypy==2.5.0
 mypy --strict --cache-dir target/mypy examples/lab_loop.py benches/*.py
 shellcheck examples/*.sh
 
-cargo build --locked
+need_binary
 hyperprobe=$PWD/target/debug/hyperprobe
 start_server "$hyperprobe"
 export HYPERPROBE_TOKEN=$HYPERPROBE_ADMIN_TOKEN

@@ -3,7 +3,7 @@
 source .ci/tools.sh
 need_packages jq gcc
 need_python recipes pytest
-cargo build --locked
+need_binary
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -10,8 +10,8 @@ ruff format --check --no-cache python
 ruff check --no-cache python
 MYPYPATH=python mypy --strict --cache-dir target/mypy --disable-error-code import-untyped --ignore-missing-imports \
     python/hyperprobe examples/synthetic_lethals.py
-# A debug build, which shares the dependencies that the other steps have compiled.
-maturin build --profile dev --out "$scratch"
+# An unoptimised build, which shares most dependencies with the tests.
+CARGO_PROFILE_DEV_OPT_LEVEL=0 maturin build --profile dev --out "$scratch"
 
 cd "$scratch" || exit
 python3 -m venv fresh

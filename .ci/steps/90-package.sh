@@ -6,8 +6,9 @@ need_packages curl jq
 cargo package --locked --no-verify --allow-dirty
 unpacked=$(mktemp -d)
 tar -xzf "$(find target/package -maxdepth 1 -name 'hyperprobe-*.crate' | sort -V | tail -1)" -C "$unpacked" --strip-components 1
-# A debug build, which shares the dependencies that the other steps have compiled.
-cargo install --locked --debug --force --path "$unpacked" --root target/installed --target-dir target
+# An unoptimised build, which shares most dependencies with the tests.
+CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --locked --debug --force --path "$unpacked" \
+    --root target/installed --target-dir target
 rm -rf "$unpacked"
 start_server "$PWD/target/installed/bin/hyperprobe"
 
