@@ -1,7 +1,7 @@
 //! Decides what a session does next: a round, a finding about its assay, a block or the conclusion.
 //!
-//! Three parts share each round. [`diagnosis`] traces surprises and failures to their cause, [`search`] runs the
-//! strategy until no set is open, and [`check`] takes the second looks that the result needs.
+//! Three parts share each round. `diagnosis` traces surprises and failures to their cause, `search` runs the
+//! strategy until no set is open, and `check` takes the second looks that the result needs.
 
 mod blocks;
 mod check;
