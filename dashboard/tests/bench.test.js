@@ -7,6 +7,7 @@ import { answersOf, create, play } from "./support/lab.js";
 import { scenario } from "./support/scenario.js";
 
 const PLATE = { items: 200, max_pool_size: 10, plate: { wells: 96 } };
+/** Route it before the page opens: a request just after `page.route` on an open page can slip through. */
 const ANSWER = /\/answer\?/;
 
 /** Two presses at one instant, however slow the machine is. */
@@ -36,9 +37,9 @@ scenario(
   { provokes: /409/ },
   async ({ page, server, enter }) => {
     const path = await create(server, { items: ["bleach", "HCl"] });
+    await page.route(ANSWER, (route) => play(server, path, { edges: [] }).then(() => route.continue()));
     await enter(`${path}/bench`);
     await ready(page, "Experiment #1");
-    await page.route(ANSWER, (route) => play(server, path, { edges: [] }).then(() => route.continue()));
     await page.keyboard.press("y");
     await page.locator(".badge.complete").waitFor();
     await openTab(page, "Overview");
@@ -51,9 +52,9 @@ scenario(
   { provokes: /net::ERR/ },
   async ({ page, server, enter }) => {
     const path = await create(server);
+    await page.route(ANSWER, (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await enter(`${path}/bench`);
     await ready(page, "Experiment #1");
-    await page.route(ANSWER, (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await page.keyboard.press("n");
     await sees(page, "Check your last answer");
     await page.keyboard.press("n");
@@ -66,9 +67,9 @@ scenario(
 
 scenario("a save that hangs says so, and is sent again", {}, async ({ page, server, enter }) => {
   const path = await create(server);
+  await page.route(ANSWER, () => {}, { times: 1 });
   await enter(`${path}/bench`);
   await ready(page, "Experiment #1");
-  await page.route(ANSWER, () => {}, { times: 1 });
   await page.keyboard.press("n");
   await sees(page, "Not saved yet: no for #1");
   await sees(page, "Reconnecting…");
@@ -97,10 +98,10 @@ for (const direct of [true, false]) {
 
 scenario("typing down a plate keeps up with a slow server", {}, async ({ page, server, enter }) => {
   const path = await create(server, PLATE);
+  await page.route(ANSWER, (route) => sleep(500).then(() => route.continue()));
   await enter(`${path}/bench`);
   await ready(page, "Well A1");
   await sees(page, /Its label is plate-\w{8}-R1/);
-  await page.route(ANSWER, (route) => sleep(500).then(() => route.continue()));
   const typed = Array.from({ length: 36 }, (_, at) => at % 5 === 1);
   for (const yes of typed) await page.keyboard.press(yes ? "y" : "n").then(() => sleep(400));
   await sees(page, "36 of 96 answered");
