@@ -3,14 +3,16 @@
 //! Those that a session itself reads or fills in are declared beside that code, and passed on here.
 
 mod answers;
+mod imports;
 mod sessions;
 mod uploads;
 
 pub use answers::{Answers, Correction, NewObservations};
-pub use sessions::{AllSettings, Hypergraph, Listing, SessionDetail, SessionPage};
-pub use uploads::{StateAfterUpload, UploadReport, Verdict};
+pub use imports::{ImportedItems, ImportedObservations, ImportedScores, TableWithItems};
+pub use sessions::{AllSettings, Hypergraph, Listing, Reagents, SessionDetail, SessionPage};
+pub use uploads::{StateAfterUpload, Undo, UploadReport, Verdict};
 
 pub use crate::session::{
-    Answer, Depth, ErrorRates, Experiment, Findings, ItemList, Named, NewSession, OpenQuery, Progress, Settings, State,
-    Status, Warning,
+    Answer, Budget, Depth, ErrorRates, Experiment, Findings, Guess, Hints, ItemList, Named, NewSession, OpenQuery,
+    Patch, Plate, PlateSize, Progress, Score, Settings, Source, State, Status, StrategyName, Trait, Warning, Well,
 };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::session::{Findings, Settings, State, Summary};
+use crate::session::{Findings, Reagent, Settings, State, Summary};
 
 /// A session as lists and events show it.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -52,6 +52,12 @@ pub struct AllSettings<'a> {
     #[serde(flatten)]
     #[schema(value_type = Settings)]
     pub changeable: Cow<'a, Settings>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Reagents {
+    /// As the `items` of a new session.
+    pub items: Vec<Reagent>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

@@ -1,4 +1,4 @@
-//! The reply to a file of results.
+//! The reply to a file of results, and taking one back.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -42,4 +42,12 @@ pub struct Verdict {
     /// What it found wrong.
     #[schema(required)]
     pub detail: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Undo {
+    /// Why, for the log.
+    #[schema(min_length = 1, max_length = 2000)]
+    pub reason: String,
 }

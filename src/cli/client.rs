@@ -1,6 +1,7 @@
 //! The HTTP client.
 
 use std::net::IpAddr;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -78,6 +79,17 @@ impl Client {
 
     pub fn upload<T: DeserializeOwned>(&self, path: &str, parameters: Parameters<'_>, file: &[u8]) -> Result<T> {
         parse(&self.send(&Method::POST, path, parameters, file)?)
+    }
+
+    /// Has the server read a file of `items`, `observations` or `scores`.
+    pub fn import<T: DeserializeOwned>(
+        &self,
+        kind: &str,
+        path: &Path,
+        file: &[u8],
+        options: Parameters<'_>,
+    ) -> Result<T> {
+        self.upload(&format!("/imports/{kind}"), options, file).with_context(|| path.display().to_string())
     }
 
     pub fn put(&self, path: &str, body: &impl Serialize) -> Result<Value> {

@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::client::Client;
 use super::lab::Lab;
 use super::output;
 use super::server::Running;
-use super::settings::new_session;
-use crate::api::State;
+use crate::api::{Depth, NewSession, State};
 use crate::simulation::Hidden;
 use crate::strategy::bounds;
 
@@ -82,10 +81,9 @@ impl Demo {
         };
         let hidden = Hidden { items: names.len(), edges: REACTIONS.map(edge).into() };
 
-        let state: State = client.post(
-            "/sessions",
-            &new_session(json!({"name": NAME, "items": names, "max_edge_size": DEPTH, "seed": 1}))?,
-        )?;
+        let session = NewSession::new(names.iter().cloned().collect(), Depth::UpTo(DEPTH));
+        let state: State =
+            client.post("/sessions", &NewSession { name: Some(NAME.into()), seed: Some(1), ..session })?;
         let advice = "The study starts when you do. Ctrl-C ends the demo and keeps nothing.";
         output::write(format!("Open {link}&session={}\n{advice}\n", state.id).as_bytes())?;
         wait_for_visitor(client)?;

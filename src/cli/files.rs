@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::client::{Client, word};
 use super::exit::Failure;
 use super::output;
 use super::remote::{Remote, Target};
-use super::settings::{import, import_whole, overlay};
-use crate::api::{Answer, StateAfterUpload, UploadReport};
+use crate::api::{
+    self, Answer, ImportedItems, ImportedObservations, ItemList, NewSession, StateAfterUpload, TableWithItems,
+    UploadReport,
+};
 use crate::formats::readings::DecimalMark;
 use crate::formats::reagents;
 use crate::formats::results::checks::Check;
@@ -66,8 +68,8 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Gives the settings in `body` what the `list` holds, and any `observations`.
-    pub fn read_into(self, body: &mut Value, client: &Client, list: Option<&Path>) -> Result<()> {
+    /// Gives `session` what the `list` holds, and any `observations`.
+    pub fn read_into(self, session: &mut NewSession, client: &Client, list: Option<&Path>) -> Result<()> {
         let Self { format, sheet, header, column, wells, side, traits, observations, separator, ignore } = self;
         let format = format.as_ref().and_then(word);
         let options = [
@@ -80,17 +82,22 @@ impl Tables {
             ("traits", traits.then(|| "true".into())),
         ];
         if let Some(list) = list {
-            let mut read = import_whole(client, "items", list, &output::read(list)?, &options)?;
-            overlay(
-                body,
-                json!({"items": read["items"].take(), "sides": read["sides"].take(), "hints": {"traits": read["traits"].take()}}),
-            );
+            let read: ImportedItems = client.import("items", list, &output::read(list)?, &options)?;
+            output::notes_on(list, &read.notes);
+            session.items = ItemList::Listed(read.items.into_iter().map(Into::into).collect());
+            session.sides = read.sides.or(session.sides.take());
+            if let Some(traits) = read.traits {
+                session.hints.get_or_insert_default().traits.extend(traits);
+            }
         }
         if let Some(path) = &observations {
-            let request = json!({"items": body["items"], "file": BASE64_STANDARD.encode(output::read(path)?)});
+            let table =
+                TableWithItems { items: session.items.clone(), file: BASE64_STANDARD.encode(output::read(path)?) };
             let options = [("separator", separator), ("ignore", ignore)];
-            body["observations"] =
-                import(client, "observations/with-items", path, request.to_string().as_bytes(), &options)?;
+            let read: ImportedObservations =
+                client.import("observations/with-items", path, &serde_json::to_vec(&table)?, &options)?;
+            output::notes_on(path, &read.notes);
+            session.observations = Some(read.observations);
         }
         Ok(())
     }
@@ -292,7 +299,7 @@ impl Undo {
     pub fn run(self) -> Result<()> {
         let (client, session) = self.target.connect()?;
         let path = format!("{session}/rounds/{}/results/undo", self.round);
-        output::print(self.target.remote.json, &client.post(&path, &json!({"reason": self.reason}))?, output::state)
+        output::print(self.target.remote.json, &client.post(&path, &api::Undo { reason: self.reason })?, output::state)
     }
 }
 

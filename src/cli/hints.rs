@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
 use super::client::Client;
 use super::output;
-use super::settings::{import, overlay};
-
-/// The settings of an earlier session that say nothing of how to repeat it.
-const NOT_REPEATED: [&str; 3] = ["name", "seed", "max_edges"];
+use super::settings::Draft;
+use crate::api::{ImportedScores, ItemList, NewSession, Reagents, SessionDetail};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hints")]
@@ -30,31 +27,29 @@ pub struct Hints {
 
 impl Hints {
     /// The items and settings of the first earlier study, if there is one.
-    pub fn repeated(&self, client: &Client) -> Result<Option<Value>> {
+    pub fn repeated(&self, client: &Client) -> Result<Option<Draft>> {
         let Some(study) = self.like.first() else { return Ok(None) };
         let path = client.find(study)?;
-        let mut settings = client.get::<Value>(&path, &[])?["settings"].take();
-        settings["items"] = client.get::<Value>(&format!("{path}/items"), &[])?["items"].take();
-        settings
-            .as_object_mut()
-            .into_iter()
-            .for_each(|all| all.retain(|name, _| !NOT_REPEATED.contains(&name.as_str())));
-        Ok(Some(settings))
+        let settings = client.get::<SessionDetail<'_>>(&path, &[])?.settings.changeable.into_owned();
+        let Reagents { items } = client.get(&format!("{path}/items"), &[])?;
+        Ok(Some(Draft { session: NewSession::repeating(ItemList::Listed(items), settings), has_depth: true }))
     }
 
-    /// Adds them to the settings in `body`.
-    pub fn read_into(&self, body: &mut Value, client: &Client) -> Result<()> {
-        let mut hints = json!({});
+    pub fn read_into(&self, session: &mut NewSession, client: &Client) -> Result<()> {
         for path in &self.scores {
             let options = [("column", self.score_column.clone())];
-            hints["scores"][path.display().to_string()] =
-                import(client, "scores", path, &output::read(path)?, &options)?;
+            let ImportedScores { scores, notes } = client.import("scores", path, &output::read(path)?, &options)?;
+            output::notes_on(path, &notes);
+            session
+                .hints
+                .get_or_insert_default()
+                .scores
+                .insert(path.display().to_string(), scores.into_iter().collect());
         }
-        let id = |study: &String| Ok(client.find(study)?.trim_start_matches("/sessions/").to_owned());
-        if !self.like.is_empty() {
-            hints["sessions"] = self.like.iter().map(id).collect::<Result<Vec<_>>>()?.into();
+        for study in &self.like {
+            let id = client.find(study)?.trim_start_matches("/sessions/").parse()?;
+            session.hints.get_or_insert_default().sessions.push(id);
         }
-        overlay(body, json!({"hints": hints}));
         Ok(())
     }
 }

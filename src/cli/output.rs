@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -44,6 +45,16 @@ fn plain(text: &str) -> String {
 
 pub fn note(text: &str) {
     drop(std::io::stderr().write_all(plain(text).as_bytes()));
+}
+
+/// Passes on what the server left out or assumed in reading a file.
+pub fn notes_on(path: &Path, notes: &[String]) {
+    notes.iter().for_each(|text| note(&format!("{}: {text}", path.display())));
+}
+
+/// Prints `report` as JSON, or else its `text`.
+pub fn report(json: bool, report: &impl Serialize, text: impl IntoIterator<Item = String>) -> Result<()> {
+    if json { write((serde_json::to_string(report)? + "\n").as_bytes()) } else { lines(text) }
 }
 
 /// Prints `reply` itself, or else what `describe` makes of it.

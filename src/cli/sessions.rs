@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::client::word;
 use super::exit::Failure;
@@ -12,9 +13,9 @@ use super::files::Tables;
 use super::hints::Hints;
 use super::output;
 use super::remote::{Remote, Target};
-use super::settings::{Settings, new_session, overlay};
+use super::settings::{Draft, Settings};
 use super::state;
-use crate::api::{Listing, SessionPage, State};
+use crate::api::{self, Listing, NewSession, PlateSize, SessionPage, Source, State, Well};
 use crate::formats::export::Format;
 
 #[derive(clap::Args)]
@@ -39,16 +40,16 @@ pub struct Create {
 #[command(next_help_heading = "Plate")]
 struct Plate {
     /// Plan plates of 96, 384 or 1536 wells
-    #[arg(long, value_name = "WELLS")]
-    plate: Option<u32>,
+    #[arg(long, value_name = "WELLS", value_parser = RangedU64ValueParser::<usize>::new().try_map(PlateSize::try_from))]
+    plate: Option<PlateSize>,
 
     /// Wells to keep for blanks, separated by commas
     #[arg(long, value_delimiter = ',', value_name = "WELLS")]
-    blanks: Option<Vec<String>>,
+    blanks: Option<Vec<Well>>,
 
     /// Wells to keep for positive controls, separated by commas
     #[arg(long, value_delimiter = ',', value_name = "WELLS")]
-    positives: Option<Vec<String>>,
+    positives: Option<Vec<Well>>,
 
     /// Nanolitres of each reagent in a well [default: 100 for Echo, else 1000]
     #[arg(long, value_name = "NL")]
@@ -56,29 +57,46 @@ struct Plate {
 
     /// The source well of the solvent that fills all wells to the same volume
     #[arg(long, value_name = "WELL")]
-    backfill: Option<String>,
+    backfill: Option<Well>,
 }
 
 impl Create {
     pub fn run(self) -> Result<()> {
         let repeated = if self.file.is_none() { self.hints.repeated(&self.remote.connect()?)? } else { None };
-        let mut body = self.settings.body(repeated.unwrap_or(json!({})))?;
-        if body["max_edge_size"].is_null() {
+        let mut base = repeated.unwrap_or_default();
+        // The settings file may leave the size of its plate to the flag.
+        base.session.plate = base.session.plate.or(self.plate.plate.map(api::Plate::new));
+        let Draft { mut session, has_depth } = self.settings.over(base)?;
+        if !has_depth {
             bail!(Failure::Usage("say how deep to search: --max-edge-size 2 finds single items and pairs".into()));
         }
         let client = self.remote.connect()?;
-        self.tables.read_into(&mut body, &client, self.file.as_deref())?;
-        self.hints.read_into(&mut body, &client)?;
-        let Plate { plate, blanks, positives, volume_nl, backfill } = self.plate;
-        let plate = json!({
-            "wells": plate,
-            "blanks": blanks,
-            "positives": positives,
-            "volume_nl": volume_nl,
-            "backfill": {"well": backfill},
+        self.tables.read_into(&mut session, &client, self.file.as_deref())?;
+        self.hints.read_into(&mut session, &client)?;
+        self.plate.apply(&mut session)?;
+        output::print(self.remote.json, &client.post("/sessions", &session)?, output::state)
+    }
+}
+
+impl Plate {
+    fn apply(self, session: &mut NewSession) -> Result<()> {
+        let Self { plate: wells, blanks, positives, volume_nl, backfill } = self;
+        let Some(plate) = session.plate.take() else {
+            if blanks.or(positives).is_some() || volume_nl.is_some() || backfill.is_some() {
+                bail!(Failure::Usage("give --plate with the flags that describe it".into()));
+            }
+            return Ok(());
+        };
+        let moved = |well| Source { well, ..plate.backfill.clone().unwrap_or(Source::new(well, None)) };
+        session.plate = Some(api::Plate {
+            wells: wells.unwrap_or(plate.wells),
+            backfill: backfill.map(moved).or(plate.backfill),
+            blanks: blanks.unwrap_or(plate.blanks),
+            positives: positives.unwrap_or(plate.positives),
+            volume_nl: volume_nl.or(plate.volume_nl),
+            ..plate
         });
-        overlay(&mut body, json!({"plate": plate}));
-        output::print(self.remote.json, &client.post("/sessions", &new_session(body)?)?, output::state)
+        Ok(())
     }
 }
 
@@ -90,18 +108,20 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<()> {
-        let sessions = self.remote.connect()?.sessions()?;
-        output::print(self.remote.json, &json!({"sessions": sessions}), |page: &SessionPage| {
-            let row = |[id, status, answers, edges, name]: [&str; 5]| {
-                format!("{id:36}  {status:9}  {answers:>7}  {edges:>5}  {name}").trim_end().to_owned()
-            };
-            let rows = page.sessions.iter().map(|Listing { id, summary, .. }| {
-                let [answers, edges] = [summary.progress.answered, summary.progress.edges].map(|n| n.to_string());
-                let name = summary.name.as_deref().unwrap_or_default();
-                row([&id.to_string(), &state::word(summary.status), &answers, &edges, name])
-            });
-            [row(["ID", "STATUS", "ANSWERS", "EDGES", "NAME"])].into_iter().chain(rows).collect()
-        })
+        let page = SessionPage { sessions: self.remote.connect()?.sessions()?, next: None };
+        let row = |[id, status, answers, edges, name]: [&str; 5]| {
+            format!("{id:36}  {status:9}  {answers:>7}  {edges:>5}  {name}").trim_end().to_owned()
+        };
+        let rows = page.sessions.iter().map(|Listing { id, summary, .. }| {
+            let [answers, edges] = [summary.progress.answered, summary.progress.edges].map(|n| n.to_string());
+            let name = summary.name.as_deref().unwrap_or_default();
+            row([&id.to_string(), &state::word(summary.status), &answers, &edges, name])
+        });
+        output::report(
+            self.remote.json,
+            &page,
+            [row(["ID", "STATUS", "ANSWERS", "EDGES", "NAME"])].into_iter().chain(rows),
+        )
     }
 }
 

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Map, Value, json};
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+use serde_json::{Map, Value};
 
-use super::client::{Client, Parameters};
 use super::exit::Failure;
 use super::output;
-use crate::api::NewSession;
+use crate::api::{Budget, Depth, ErrorRates, Guess, ItemList, NewSession, StrategyName};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Session")]
 pub struct Settings {
     /// How deep to search: 1 to 16, or "any"
-    #[arg(long, short = 'd', value_name = "SIZE")]
-    max_edge_size: Option<String>,
+    #[arg(long, short = 'd', value_name = "SIZE", value_parser = depth)]
+    max_edge_size: Option<Depth>,
 
     /// A name for the session
     #[arg(long)]
@@ -30,8 +31,8 @@ pub struct Settings {
     expected_edges: Option<usize>,
 
     /// guided, sieve, levelwise, paper, or algorithm_1 to algorithm_5 [default: guided]
-    #[arg(long)]
-    strategy: Option<String>,
+    #[arg(long, value_parser = strategy)]
+    strategy: Option<StrategyName>,
 
     /// The most queries in a round
     #[arg(long, value_name = "COUNT")]
@@ -66,52 +67,63 @@ pub struct Settings {
     settings: Option<PathBuf>,
 }
 
+/// The request for a session, which may still lack its items and its depth.
+pub struct Draft {
+    pub session: NewSession,
+    pub has_depth: bool,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self { session: NewSession::new(ItemList::Listed(Vec::new()), Depth::Any), has_depth: false }
+    }
+}
+
 impl Settings {
-    /// The body of `POST /sessions`. The flags lie over the settings file, and that over `defaults`.
-    pub fn body(&self, mut defaults: Value) -> Result<Value> {
-        if let Some(path) = &self.settings {
-            let bytes = output::read(path)?;
-            let file = serde_json::from_slice::<Map<_, _>>(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
-            overlay(&mut defaults, file.with_context(|| format!("{} is not a JSON object", path.display()))?.into());
+    /// The flags lie over the settings file, and that over `base`.
+    pub fn over(&self, base: Draft) -> Result<Draft> {
+        let Draft { mut session, has_depth } = match &self.settings {
+            Some(path) => with_file(base, path)?,
+            None => base,
+        };
+        session.max_edge_size = self.max_edge_size.unwrap_or(session.max_edge_size);
+        session.name = self.name.clone().or(session.name);
+        session.max_edges = self.max_edges.or(session.max_edges);
+        session.expected_edges = self.expected_edges.map(Guess::AtDepth).or(session.expected_edges);
+        session.strategy = self.strategy.or(session.strategy);
+        session.batch_size = self.batch_size.or(session.batch_size);
+        session.max_pool_size = self.max_pool_size.or(session.max_pool_size);
+        session.seed = self.seed.or(session.seed);
+        if self.budget.or(self.budget_rounds).is_some() {
+            session.budget = Some(Budget { experiments: self.budget, rounds: self.budget_rounds });
         }
-        let depth = self.max_edge_size.as_ref().map(|size| size.parse::<u64>().map_or(json!(size), Value::from));
-        let flags = json!({
-            "max_edge_size": depth,
-            "name": self.name,
-            "max_edges": self.max_edges,
-            "expected_edges": self.expected_edges,
-            "strategy": self.strategy,
-            "batch_size": self.batch_size,
-            "max_pool_size": self.max_pool_size,
-            "budget": {"experiments": self.budget, "rounds": self.budget_rounds},
-            "error_rates": {"false_positive": self.false_positive, "false_negative": self.false_negative},
-            "seed": self.seed,
-        });
-        overlay(&mut defaults, flags);
-        if let Some(rates) = defaults.get_mut("error_rates").and_then(Value::as_object_mut) {
-            for rate in ["false_positive", "false_negative"] {
-                rates.entry(rate).or_insert(json!(0.0));
-            }
+        if self.false_positive.or(self.false_negative).is_some() {
+            let rates = session.error_rates.get_or_insert(ErrorRates::ZERO);
+            rates.false_positive = self.false_positive.unwrap_or(rates.false_positive);
+            rates.false_negative = self.false_negative.unwrap_or(rates.false_negative);
         }
-        Ok(defaults)
+        Ok(Draft { session, has_depth: has_depth || self.max_edge_size.is_some() })
     }
 }
 
-/// Settings from flags and files, which may each give a part of one, as the request. Refuses as the server would.
-pub fn new_session(settings: Value) -> Result<NewSession> {
-    Ok(serde_path_to_error::deserialize(settings).map_err(|cause| Failure::Refused(cause.to_string()))?)
+/// The file may give a part of a setting, such as one of the two error rates. Refuses as the server would.
+fn with_file(Draft { mut session, has_depth }: Draft, path: &Path) -> Result<Draft> {
+    let bytes = output::read(path)?;
+    let file = serde_json::from_slice::<Map<_, _>>(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
+    let file = Value::from(file.with_context(|| format!("{} is not a JSON object", path.display()))?);
+    if !is_silent(&file["error_rates"]) {
+        session.error_rates.get_or_insert(ErrorRates::ZERO);
+    }
+    let (has_depth, mut all) = (has_depth || !is_silent(&file["max_edge_size"]), serde_json::to_value(session)?);
+    overlay(&mut all, file);
+    let session = serde_path_to_error::deserialize(all).map_err(|cause| Failure::Refused(cause.to_string()))?;
+    Ok(Draft { session, has_depth })
 }
 
-/// Merges objects key by key. A null says nothing, and neither does an object of nulls.
-pub fn overlay(base: &mut Value, over: Value) {
-    fn is_silent(value: &Value) -> bool {
-        value.is_null() || value.as_object().is_some_and(|fields| fields.values().all(is_silent))
-    }
+/// Merges objects key by key.
+fn overlay(base: &mut Value, over: Value) {
     match over {
-        Value::Object(fields) => {
-            if !base.is_object() {
-                *base = json!({});
-            }
+        Value::Object(fields) if base.is_object() => {
             let said = fields.into_iter().filter(|(_, value)| !is_silent(value));
             said.for_each(|(key, value)| overlay(&mut base[key], value));
         }
@@ -119,23 +131,15 @@ pub fn overlay(base: &mut Value, over: Value) {
     }
 }
 
-/// Has the server read a file of `items`, `observations` or `scores`, and passes on its notes.
-pub fn import(client: &Client, kind: &str, path: &Path, file: &[u8], parameters: Parameters<'_>) -> Result<Value> {
-    Ok(import_whole(client, kind, path, file, parameters)?[kind.split('/').next().unwrap_or(kind)].take())
+/// A null says nothing, and neither does an object of nulls.
+fn is_silent(value: &Value) -> bool {
+    value.is_null() || value.as_object().is_some_and(|fields| fields.values().all(is_silent))
 }
 
-/// The same, with all else that the server found in it.
-pub fn import_whole(
-    client: &Client,
-    kind: &str,
-    path: &Path,
-    file: &[u8],
-    parameters: Parameters<'_>,
-) -> Result<Value> {
-    let reply = client.upload::<Value>(&format!("/imports/{kind}"), parameters, file);
-    let reply = reply.with_context(|| path.display().to_string())?;
-    for note in reply["notes"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        output::note(&format!("{}: {note}", path.display()));
-    }
-    Ok(reply)
+fn depth(text: &str) -> Result<Depth, Error> {
+    text.parse().map(Depth::UpTo).or_else(|_| Depth::deserialize(StrDeserializer::new(text)))
+}
+
+fn strategy(name: &str) -> Result<StrategyName, Error> {
+    StrategyName::deserialize(StrDeserializer::new(name))
 }

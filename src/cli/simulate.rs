@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use super::client::Client;
 use super::exit::Failure;
@@ -16,8 +15,8 @@ use super::lab::Lab;
 use super::output;
 use super::remote::Remote;
 use super::server::Running;
-use super::settings::{Settings, new_session, overlay};
-use crate::api::Findings;
+use super::settings::{Draft, Settings};
+use crate::api::{self, Depth, ErrorRates, Hypergraph, NewSession, Score, State, Status, Trait};
 use crate::lattice::{Item, ItemSet};
 use crate::session::MAX_ITEMS;
 use crate::simulation::{Hidden, Instance, families};
@@ -73,83 +72,98 @@ enum Family {
     Needle,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Report {
+    id: Uuid,
+    seed: u64,
+    status: Status,
+    #[serde(flatten)]
+    cost: Cost,
+    without_hints: Option<Cost>,
+    exhaustive: f64,
+    exact: bool,
+    hypergraph: Hypergraph,
+}
+
+#[derive(Serialize)]
+struct Cost {
+    experiments: usize,
+    rounds: usize,
+}
+
+impl Cost {
+    fn of(state: &State) -> Self {
+        Self { experiments: state.progress.answered, rounds: state.progress.rounds }
+    }
+}
+
 impl Simulate {
     pub fn run(self) -> Result<()> {
-        let mut body = self.settings.body(json!({"seed": rand::random::<u32>()}))?;
-        let mut rng = ChaCha8Rng::seed_from_u64(body["seed"].as_u64().unwrap_or_default());
+        let Draft { mut session, has_depth } = self.settings.over(Draft::default())?;
+        let seed = *session.seed.get_or_insert_with(|| rand::random::<u32>().into());
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         // The planner starts from the same seed, and must not draw the same numbers.
         rng.set_stream(u64::MAX);
         let (names, hidden, depth) = match &self.file {
             Some(path) => {
                 let (instance, hidden, sides) = load(path)?;
-                if body["sides"].is_null() {
-                    body["sides"] = json!(sides);
-                }
+                session.sides.get_or_insert(sides);
                 if self.with_hints {
-                    overlay(&mut body, json!({"hints": named_hints(&instance)?}));
+                    add_hints(&instance, session.hints.get_or_insert_default())?;
                 }
                 (instance.items, hidden, instance.max_edge_size)
             }
             None => ((1..=self.items).map(|item| item.to_string()).collect(), self.draw(&mut rng)?, None),
         };
-        body["items"] = json!(names);
-        if body["max_edge_size"].is_null() {
-            body["max_edge_size"] = depth.unwrap_or(hidden.depth()).into();
+        session.items = names.iter().cloned().collect();
+        if !has_depth {
+            session.max_edge_size = Depth::UpTo(depth.unwrap_or(hidden.depth()));
         }
-        let rules = new_session(body.clone())?.check().and_then(|(items, settings)| settings.rules(&items));
+        let rules = session.check().and_then(|(items, settings)| settings.rules(&items));
         let rules = rules.map_err(|refusal| Failure::Refused(refusal.to_string()))?;
-        let rate = |name| body["error_rates"][name].as_f64().unwrap_or(0.0);
-        let errors = [rate("false_positive"), rate("false_negative")];
+        let rates = session.error_rates.unwrap_or(ErrorRates::ZERO);
 
         let folder = tempfile::tempdir()?;
         let own =
             self.remote.server.is_none().then(|| Running::private(&folder.path().join("simulation.db"))).transpose()?;
         let client = own.as_ref().map_or_else(|| self.remote.connect(), |server| Ok(Client::of(server)))?;
-        self.hints.read_into(&mut body, &client)?;
+        self.hints.read_into(&mut session, &client)?;
         let lab = Lab::new(&names, &hidden);
         let is_due = |edge: &&ItemSet| rules.seeks(edge) && rules.allows(edge);
         let due: Vec<_> = hidden.edges.iter().filter(is_due).collect();
         let bar = output::progress_bar(Some(due.len()))?;
-        let mut slips = |truth: bool| rng.random::<f64>() < errors[usize::from(truth)];
-        let state = lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, &mut slips, |state| {
-            output::advance(&bar, state)
-        })?;
-        let hints = body.as_object_mut().and_then(|body| body.remove("hints")).filter(|hints| !hints.is_null());
-        let unhinted = hints.map(|_| {
-            lab.play(&client, client.post("/sessions", &new_session(body.clone())?)?, &mut slips, |state| {
-                output::advance(&bar, state)
-            })
-        });
-        let unhinted = unhinted.transpose()?.map(|state| state.progress);
+        let mut slips = |truth| rng.random::<f64>() < if truth { rates.false_negative } else { rates.false_positive };
+        let mut play = |session: &NewSession| {
+            lab.play(&client, client.post("/sessions", session)?, &mut slips, |state| output::advance(&bar, state))
+        };
+        let state = play(&session)?;
+        let unhinted = session.hints.take().map(|_| play(&session)).transpose()?;
         drop(bar);
 
-        let result: Value = client.get(&format!("{}/hypergraph", state.path()), &[])?;
-        let findings = Findings::deserialize(&result)?;
-        let found: Vec<ItemSet> = findings.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
+        let hypergraph: Hypergraph = client.get(&format!("{}/hypergraph", state.path()), &[])?;
+        let found: Vec<ItemSet> = hypergraph.findings.edges.iter().map(|edge| lab.pool(&edge.items)).collect();
         let missed = due.iter().filter(|edge| !found.contains(edge)).count();
         let wrong = found.iter().filter(|edge| !hidden.edges.contains(edge)).count();
         let exhaustive = bounds::sought(&rules);
-        let report = json!({
-            "id": state.id,
-            "seed": body["seed"],
-            "status": state.status,
-            "experiments": state.progress.answered,
-            "rounds": state.progress.rounds,
-            "without_hints": unhinted.as_ref().map(|cost| json!({"experiments": cost.answered, "rounds": cost.rounds})),
-            "exhaustive": exhaustive,
-            "exact": missed + wrong == 0,
-            "hypergraph": result,
+        let mut lines = output::hypergraph(&hypergraph.findings);
+        lines.push(match missed + wrong {
+            0 => format!("This is exactly the hidden hypergraph (seed {seed})"),
+            _ => format!("Against the hidden hypergraph: {missed} missed, {wrong} wrong (seed {seed})"),
         });
-        output::print(self.remote.json, &report, |_: &IgnoredAny| {
-            let mut lines = output::hypergraph(&findings);
-            lines.push(match missed + wrong {
-                0 => format!("This is exactly the hidden hypergraph (seed {})", body["seed"]),
-                _ => format!("Against the hidden hypergraph: {missed} missed, {wrong} wrong (seed {})", body["seed"]),
-            });
-            lines.push(output::cost(&state, exhaustive));
-            lines.extend(unhinted.as_ref().map(|cost| format!("Without the hints: {}", output::progress(cost))));
-            lines
-        })?;
+        lines.push(output::cost(&state, exhaustive));
+        lines.extend(unhinted.iter().map(|state| format!("Without the hints: {}", output::progress(&state.progress))));
+        let report = Report {
+            id: state.id,
+            seed,
+            status: state.status,
+            cost: Cost::of(&state),
+            without_hints: unhinted.as_ref().map(Cost::of),
+            exhaustive,
+            exact: missed + wrong == 0,
+            hypergraph,
+        };
+        output::report(self.remote.json, &report, lines)?;
         state.require_complete()?;
         ensure!(missed + wrong == 0, "the result is not the hidden hypergraph");
         Ok(())
@@ -173,21 +187,19 @@ impl Simulate {
     }
 }
 
-/// The file's hints as a session takes them.
-fn named_hints(instance: &Instance) -> Result<Value> {
+/// Adds the file's hints, by name.
+fn add_hints(instance: &Instance, named: &mut api::Hints) -> Result<()> {
     let hints = instance.hints.as_ref().context("--with-hints: the file has no \"hints\"")?;
-    let mut named = json!({});
     for (title, values) in &hints.traits {
-        named["traits"][title] =
-            instance.items.iter().zip(values.iter().cloned()).filter(|(_, value)| !value.is_null()).collect();
+        let given = instance.items.iter().zip(values).filter(|(_, value)| !value.is_null());
+        let values = given.map(|(name, value)| Ok((name.clone(), Trait::deserialize(value)?)));
+        named.traits.insert(title.clone(), values.collect::<Result<_>>().with_context(|| title.clone())?);
     }
     for (title, scores) in &hints.scores {
-        let score = |(set, score): &(Vec<Item>, f64)| {
-            Ok(json!({"items": names(instance, set).context("a hint")?, "score": score}))
-        };
-        named["scores"][title] = scores.iter().map(score).collect::<Result<Value>>()?;
+        let score = |&(ref set, score): &(Vec<Item>, f64)| Ok(Score { items: names(instance, set)?, score });
+        named.scores.insert(title.clone(), scores.iter().map(score).collect::<Result<_>>().context("a hint")?);
     }
-    Ok(named)
+    Ok(())
 }
 
 fn names(instance: &Instance, set: &[Item]) -> Result<Vec<String>> {

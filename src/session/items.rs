@@ -40,6 +40,12 @@ pub enum ItemList {
     Listed(Vec<Reagent>),
 }
 
+impl FromIterator<String> for ItemList {
+    fn from_iter<Names: IntoIterator<Item = String>>(names: Names) -> Self {
+        Self::Listed(names.into_iter().map(|name| Reagent { name, well: None, plate: None }).collect())
+    }
+}
+
 impl ItemList {
     pub(super) fn is_empty(&self) -> bool {
         matches!(self, Self::Listed(reagents) if reagents.is_empty())

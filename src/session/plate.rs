@@ -149,7 +149,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub(super) fn new(well: Well, plate: Option<String>) -> Self {
+    pub fn new(well: Well, plate: Option<String>) -> Self {
         Self { well, plate, more: Vec::new(), volume_nl: None }
     }
 
@@ -198,7 +198,7 @@ pub struct Plate {
 
 impl Plate {
     /// A plate with no controls, sources or volumes.
-    pub(super) fn new(wells: PlateSize) -> Self {
+    pub fn new(wells: PlateSize) -> Self {
         Self {
             wells,
             blanks: Vec::new(),

@@ -64,6 +64,55 @@ pub struct NewSession {
 }
 
 impl NewSession {
+    /// With every other setting left to its default.
+    pub fn new(items: ItemList, max_edge_size: Depth) -> Self {
+        Self {
+            items,
+            max_edge_size,
+            name: None,
+            max_edges: None,
+            expected_edges: None,
+            hints: None,
+            strategy: None,
+            delta: None,
+            batch_size: None,
+            budget: None,
+            max_pool_size: None,
+            forbidden: None,
+            sides: None,
+            error_rates: None,
+            confidence: None,
+            spot_checks: None,
+            assume_monotone: None,
+            plate: None,
+            always: None,
+            observations: None,
+            seed: None,
+            team: None,
+        }
+    }
+
+    /// Another study with the `settings` of an earlier one, but for its name and its promise.
+    pub fn repeating(items: ItemList, settings: Settings) -> Self {
+        Self {
+            expected_edges: settings.expected_edges,
+            strategy: Some(settings.strategy),
+            delta: settings.delta,
+            batch_size: Some(settings.batch_size),
+            budget: settings.budget,
+            max_pool_size: settings.max_pool_size,
+            forbidden: Some(settings.forbidden),
+            sides: Some(settings.sides),
+            error_rates: settings.error_rates,
+            confidence: Some(settings.confidence),
+            spot_checks: Some(settings.spot_checks),
+            assume_monotone: Some(settings.assume_monotone),
+            plate: settings.plate,
+            always: settings.always,
+            ..Self::new(items, settings.max_edge_size)
+        }
+    }
+
     /// The items, and the settings with their defaults.
     pub fn check(&self) -> Result<(Items, Settings), Refusal> {
         let items = Items::new(&self.items)?;

@@ -7,7 +7,6 @@ mod search;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -15,9 +14,9 @@ use super::client::Client;
 use super::output;
 use super::remote::Remote;
 use super::server::Running;
-use super::settings::{Settings, import, new_session, overlay};
+use super::settings::{Draft, Settings};
 use super::signal::unless_interrupted;
-use crate::api::{Depth, ErrorRates, NewSession, SessionDetail, State, Status};
+use crate::api::{Depth, ErrorRates, ImportedItems, NewSession, SessionDetail, State, Status};
 use command::Command;
 use needs::Needs;
 use search::{FIRST_DEPTH, Search, call};
@@ -77,15 +76,15 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let body = self.settings.body(json!({}))?;
+        let draft = self.settings.over(Draft::default())?;
         let list = self.items.as_deref().map(output::read).transpose()?;
         if self.remote.server.is_some() {
             let client = self.remote.connect()?;
             let path = self.session.as_deref().map(|session| client.find(session)).transpose()?;
-            return self.search(&client, path, body, list.as_deref());
+            return self.search(&client, path, draft, list.as_deref());
         }
 
-        let folder = self.folder(&body, list.as_deref())?;
+        let folder = self.folder(&draft, list.as_deref())?;
         if self.fresh && folder.exists() {
             std::fs::remove_dir_all(&folder)?;
         }
@@ -93,7 +92,7 @@ impl Run {
         let server = Running::private(&folder.join("run.db"))?;
         let client = Client::of(&server);
         let path = client.sessions()?.first().map(|session| format!("/sessions/{}", session.id));
-        let outcome = self.search(&client, path, body, list.as_deref());
+        let outcome = self.search(&client, path, draft, list.as_deref());
         // A run that reached its end must not answer for the next: the program may have been mended since.
         let can_resume = client
             .sessions()?
@@ -107,17 +106,18 @@ impl Run {
     }
 
     /// Where the private server keeps its data. The same run in the same directory finds it again.
-    fn folder(&self, body: &Value, list: Option<&[u8]>) -> Result<PathBuf> {
+    fn folder(&self, draft: &Draft, list: Option<&[u8]>) -> Result<PathBuf> {
         let items = (&self.item, list, &self.requires);
-        let run = (std::env::current_dir()?, self.command.identity(), items, self.deterministic, body.to_string());
+        let settings = (serde_json::to_string(&draft.session)?, draft.has_depth);
+        let run = (std::env::current_dir()?, self.command.identity(), items, self.deterministic, settings);
         let name = hex::encode(&Sha256::digest(format!("{run:?}"))[..12]);
         let data = dirs::data_local_dir().context("there is no data folder to keep the run in; name a --server")?;
         Ok(data.join("hyperprobe").join("runs").join(name))
     }
 
-    fn search(&self, client: &Client, resumed: Option<String>, body: Value, list: Option<&[u8]>) -> Result<()> {
-        let needs = self.needs(client, resumed.as_deref(), &body, list)?;
-        let deepens = self.deepen || self.session.is_none() && body["max_edge_size"].is_null();
+    fn search(&self, client: &Client, resumed: Option<String>, draft: Draft, list: Option<&[u8]>) -> Result<()> {
+        let needs = self.needs(client, resumed.as_deref(), &draft.session, list)?;
+        let deepens = self.deepen || self.session.is_none() && !draft.has_depth;
         let search = Search {
             client,
             command: &self.command,
@@ -127,7 +127,7 @@ impl Run {
             deepens,
             owns_session: self.deepen || self.session.is_none(),
         };
-        let body = self.new_session(body, &needs)?;
+        let body = self.new_session(draft, &needs);
 
         let mut session = None;
         let outcome = until_interrupted(async {
@@ -149,7 +149,7 @@ impl Run {
         search.report(&state, self.remote.json)
     }
 
-    fn needs(&self, client: &Client, resumed: Option<&str>, body: &Value, list: Option<&[u8]>) -> Result<Needs> {
+    fn needs(&self, client: &Client, resumed: Option<&str>, given: &NewSession, list: Option<&[u8]>) -> Result<Needs> {
         if let Some(path) = resumed {
             let stored = client.get::<SessionDetail<'_>>(path, &[])?.settings;
             return Needs::new(stored.items.into_owned(), stored.changeable.into_owned().always, &self.requires);
@@ -158,23 +158,23 @@ impl Run {
             Some((path, bytes)) => read_list(client, path, bytes)?,
             None => self.item.clone(),
         };
-        // Where it is no list, the request for the session is refused.
-        Needs::new(names, serde_json::from_value(body["always"].clone()).ok(), &self.requires)
+        Needs::new(names, given.always.clone(), &self.requires)
     }
 
-    fn new_session(&self, given: Value, needs: &Needs) -> Result<NewSession> {
-        let is_flaky = given["error_rates"].as_object().is_some_and(|rates| rates.values().any(|rate| rate != 0.0));
-        let depth = match given["max_pool_size"].as_u64() {
-            None if given["strategy"].is_null() && !is_flaky => Depth::Any,
-            cap => Depth::UpTo(cap.map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap as usize))),
-        };
-        let mut body = json!({"max_edge_size": depth, "batch_size": self.jobs});
-        overlay(&mut body, given);
-        body["items"] = needs.names().into();
-        let mut session = new_session(body)?;
-        session.error_rates = self.deterministic.then_some(ErrorRates::ZERO).or(session.error_rates);
-        session.forbidden = session.forbidden.map(|bans| needs.bans(&bans));
-        Ok(session)
+    fn new_session(&self, Draft { session, has_depth }: Draft, needs: &Needs) -> NewSession {
+        let is_flaky = session.error_rates.is_some_and(|rates| !rates.are_zero());
+        NewSession {
+            items: needs.names().iter().cloned().collect(),
+            max_edge_size: match session.max_pool_size {
+                _ if has_depth => session.max_edge_size,
+                None if session.strategy.is_none() && !is_flaky => Depth::Any,
+                cap => Depth::UpTo(cap.map_or(FIRST_DEPTH, |cap| FIRST_DEPTH.min(cap))),
+            },
+            batch_size: session.batch_size.or(Some(self.jobs.into())),
+            error_rates: self.deterministic.then_some(ErrorRates::ZERO).or(session.error_rates),
+            forbidden: session.forbidden.map(|bans| needs.bans(&bans)),
+            ..session
+        }
     }
 
     fn say_how_to_resume(&self, id: Uuid, deepens: bool) {
@@ -188,9 +188,10 @@ impl Run {
 
 fn read_list(client: &Client, path: &Path, bytes: &[u8]) -> Result<Vec<String>> {
     let is_table = path.extension().is_some_and(|ending| TABLES.iter().any(|table| ending.eq_ignore_ascii_case(table)));
-    let items = import(client, "items", path, bytes, &[("format", (!is_table).then(|| "lines".into()))])?;
-    let names = items.as_array().into_iter().flatten().filter_map(|item| item["name"].as_str());
-    Ok(names.filter(|name| !name.starts_with(REMARK)).map(String::from).collect())
+    let read: ImportedItems =
+        client.import("items", path, bytes, &[("format", (!is_table).then(|| "lines".into()))])?;
+    output::notes_on(path, &read.notes);
+    Ok(read.items.into_iter().map(|item| item.name).filter(|name| !name.starts_with(REMARK)).collect())
 }
 
 fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
-use serde_json::json;
 use uuid::Uuid;
 
 use super::command::Command;
 use super::needs::Needs;
 use crate::api::{
-    Answer, Depth, Experiment, Findings, Hypergraph, NewObservations, SessionDetail, Settings, State, Status,
+    Answer, Depth, Experiment, Findings, Hypergraph, NewObservations, Patch, SessionDetail, Settings, State, Status,
 };
 use crate::cli::client::Client;
 use crate::cli::exit::Failure;
@@ -126,8 +125,9 @@ impl Search<'_> {
     }
 
     async fn change_depth(&self, state: &State, depth: Depth, reason: &str) -> Result<State> {
-        let (path, change) = (state.path(), json!({"max_edge_size": depth, "reason": reason}).to_string());
-        call(self.client, move |client| client.patch(&path, change.as_bytes())).await
+        let change = Patch { max_edge_size: Some(depth), reason: Some(reason.into()), ..Patch::default() };
+        let path = state.path();
+        call(self.client, move |client| client.patch(&path, &serde_json::to_vec(&change)?)).await
     }
 
     async fn settings(&self, state: &State) -> Result<Settings> {
@@ -159,7 +159,7 @@ impl Search<'_> {
         let mut are_causes = self.needs.are_causes(edges.iter().map(Vec::as_slice)).into_iter();
         found.edges.retain(|_| are_causes.next() == Some(true));
         let dnf = formula(found.edges.iter().map(|edge| edge.items.iter()));
-        output::print(json, &serde_json::to_value(Hypergraph { findings: found.clone(), dnf })?, output::hypergraph)?;
+        output::report(json, &Hypergraph { findings: found.clone(), dnf }, output::hypergraph(&found))?;
         if found.edges.is_empty() && self.command.unmatched() > 0 {
             let runs = output::count(self.command.unmatched(), "run");
             output::note(&format!("{runs} would have counted, but the output did not match --yes-match"));

@@ -1,14 +1,14 @@
 //! Reads a reagent list and returns what it holds. Nothing is stored.
 
 use axum::extract::State;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::Binary;
+use crate::api::ImportedItems;
 use crate::formats::reagents;
 use crate::http::{Json, Problem, Query, Upload, Viewer};
 use crate::service::Service;
-use crate::session::{Reagent, Trait, Well};
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -31,35 +31,6 @@ pub struct ItemOptions {
     traits: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct ImportedItems {
-    /// As the `items` of a new session.
-    items: Vec<ImportedItem>,
-    /// The heading or first cell of each of a table's columns, to choose from.
-    columns: Vec<String>,
-    /// If asked for, as `hints.traits`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<BTreeMap<String, BTreeMap<String, Trait>>>, nullable = false)]
-    traits: Option<reagents::Traits>,
-    /// If asked for, as `sides`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    sides: Option<Vec<Vec<String>>>,
-    /// What was left out or assumed.
-    notes: Vec<String>,
-}
-
-/// Unlike a [`Reagent`], it shows a missing well as null.
-#[derive(Serialize, ToSchema)]
-struct ImportedItem {
-    name: String,
-    #[schema(required)]
-    well: Option<Well>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    plate: Option<String>,
-}
-
 /// Read a reagent list
 ///
 /// CSV, TSV, xlsx, FASTA or one name a line, with or without source wells. Nothing is stored. Where the file can be
@@ -79,9 +50,8 @@ pub async fn import_items(
         reagents::read(&file, reagents::Options { format, sheet, header, column, wells, side, traits })
     };
     let list = service.compute(&caller, read).await??;
-    let items = list.reagents.into_iter().map(|Reagent { name, well, plate }| ImportedItem { name, well, plate });
     Ok(Json(ImportedItems {
-        items: items.collect(),
+        items: list.reagents.into_iter().map(Into::into).collect(),
         columns: list.columns,
         traits: traits.then_some(list.traits),
         sides: has_side.then_some(list.sides),

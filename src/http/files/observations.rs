@@ -2,15 +2,16 @@
 
 use axum::extract::State;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use uuid::Uuid;
 
 use super::Binary;
+use crate::api::{ImportedObservations, TableWithItems};
 use crate::formats::observations;
 use crate::http::{Json, Problem, Query, Upload, Viewer};
 use crate::service::Service;
-use crate::session::{Experiment, ItemList, Items};
+use crate::session::Items;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -24,14 +25,6 @@ pub struct ObservationOptions {
     separator: Option<String>,
     /// Headings to leave out, between commas.
     ignore: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct ImportedObservations {
-    /// As the `observations` of a session.
-    observations: Vec<Experiment>,
-    /// What was left out or assumed.
-    notes: Vec<String>,
 }
 
 impl ObservationOptions {
@@ -60,15 +53,6 @@ pub async fn import_observations(
         None => None,
     };
     service.compute(&caller, move |_| options.read(&file, items.as_deref())).await?
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct TableWithItems {
-    items: ItemList,
-    /// The table's file, in base64.
-    #[schema(content_encoding = "base64")]
-    file: String,
 }
 
 /// Read earlier experiments for a new session

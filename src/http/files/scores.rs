@@ -1,15 +1,15 @@
 //! Reads a file of predictions and returns what it holds. Nothing is stored.
 
 use axum::extract::State;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::Binary;
+use crate::api::ImportedScores;
 use crate::formats::readings::DecimalMark;
 use crate::formats::scores;
 use crate::http::{Json, Problem, Query, Upload, Viewer};
 use crate::service::Service;
-use crate::session::Score;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -24,14 +24,6 @@ pub struct ScoreOptions {
     /// The decimal mark, where `1,234` could be either of two numbers.
     #[param(inline)]
     decimal: Option<DecimalMark>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct ImportedScores {
-    /// As one list of `hints.scores`.
-    scores: Vec<Score>,
-    /// What was left out or assumed.
-    notes: Vec<String>,
 }
 
 /// Read predictions

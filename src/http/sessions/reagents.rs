@@ -2,20 +2,13 @@
 
 use axum::extract::State;
 use axum::response::Response;
-use serde::Serialize;
-use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::reply::json_of_size;
+use crate::api::Reagents;
 use crate::http::{Path, Problem, Viewer};
 use crate::service::Service;
 use crate::session::Reagent;
-
-#[derive(Serialize, ToSchema)]
-pub struct Reagents {
-    /// As the `items` of a new session.
-    items: Vec<Reagent>,
-}
 
 /// List the items
 ///

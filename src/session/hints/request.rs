@@ -60,6 +60,14 @@ pub struct Scores {
     sets: Vec<(Members, f64)>,
 }
 
+impl FromIterator<Score> for Scores {
+    fn from_iter<List: IntoIterator<Item = Score>>(list: List) -> Self {
+        let (mut scores, mut known) = (Self::default(), HashMap::new());
+        list.into_iter().for_each(|score| scores.push(score, &mut known));
+        scores
+    }
+}
+
 impl Serialize for Scores {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let named = |(set, score): &(Members, f64)| Score {
@@ -84,15 +92,9 @@ impl<'de> Visitor<'de> for Scores {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        let mut known: HashMap<String, u32> = HashMap::new();
-        while let Some(Score { items, score }) = list.next_element()? {
-            let mut position = |name| {
-                *known.entry(name).or_insert_with_key(|name| {
-                    self.names.push(name.clone());
-                    self.names.len() as u32 - 1
-                })
-            };
-            self.sets.push((items.into_iter().map(&mut position).collect(), score));
+        let mut known = HashMap::new();
+        while let Some(score) = list.next_element()? {
+            self.push(score, &mut known);
             if self.sets.len() > MAX_SCORES || self.names.len() > MAX_ITEMS {
                 return Err(A::Error::custom(format!("at most {MAX_SCORES} scores, of at most {MAX_ITEMS} items")));
             }
@@ -147,6 +149,18 @@ fn read_trait(field: &str, values: BTreeMap<String, Trait>, items: &Items) -> Re
 }
 
 impl Scores {
+    /// `known` has the position of each name so far.
+    fn push(&mut self, Score { items, score }: Score, known: &mut HashMap<String, u32>) {
+        let position = |name| {
+            *known.entry(name).or_insert_with_key(|name| {
+                self.names.push(name.clone());
+                self.names.len() as u32 - 1
+            })
+        };
+        let set = items.into_iter().map(position).collect();
+        self.sets.push((set, score));
+    }
+
     fn read(mut self, field: &str, items: &Items) -> Result<Content, Refusal> {
         for (at, (set, _)) in self.sets.iter_mut().enumerate() {
             let field = format_args!("{field}[{at}].items");

@@ -2,22 +2,13 @@
 
 use axum::extract::State;
 use jiff::Timestamp;
-use serde::Deserialize;
-use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::api::Undo;
 use crate::http::sessions::{Reply, View};
 use crate::http::{Json, Operator, Path, Problem, Query};
 use crate::service::Service;
 use crate::session::{self, Command};
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Undo {
-    /// Why, for the log.
-    #[schema(min_length = 1, max_length = 2000)]
-    reason: String,
-}
 
 /// Undo a round's last upload
 ///
