@@ -124,7 +124,7 @@ impl Escapes<'_> {
     fn child(&self, node: &Node, item: Item, work: &mut Work) -> Option<Node> {
         let evidence = self.evidence;
         let chosen = node.chosen.with(item);
-        work.spend(4 * self.step + evidence.barriers().column(item).len() / 2 + node.no.words().len() / 4);
+        work.spend(4 * self.step + evidence.barriers().column(item).len() / 2 + node.no.width() / 4);
         (!evidence.barriers().completed_by(item, &chosen)).then(|| Node {
             chosen,
             allowed: self.beside(item, &node.allowed),

@@ -1,82 +1,196 @@
-//! A set of items as a bit vector.
+//! A set of items: a bit vector, or a list where that would be nearly all zeros.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
+
+use Form::{Bits, List};
 
 /// An item's position in its session's list.
 pub type Item = u32;
 
 const BITS: usize = u64::BITS as usize;
+/// A set is thin if it reaches this far, with at most one item in so many.
+const THIN_FROM: usize = 1024;
+const THIN_SPACING: usize = 256;
 
-/// A set of items. Sets of up to 256 items need no allocation.
-///
-/// Trailing zero words are never kept, so that equal sets are equal word by word.
-#[derive(Default, PartialEq, Eq, Hash)]
-pub struct ItemSet {
-    words: SmallVec<u64, 4>,
+type Words = SmallVec<u64, 4>;
+
+/// A set of items. One within the first 256 needs no allocation, and a small one takes little memory wherever it lies.
+#[derive(Clone)]
+pub struct ItemSet(Form);
+
+enum Form {
+    /// Trailing zero words are never kept.
+    Bits(Words),
+    /// In rising order, and always thin.
+    List(SmallVec<Item, 4>),
 }
 
-impl Clone for ItemSet {
+impl Clone for Form {
+    #[inline]
     fn clone(&self) -> Self {
-        Self { words: self.words[..].into() }
+        match self {
+            Bits(words) => Bits(words[..].into()),
+            List(items) => List(items[..].into()),
+        }
     }
+}
+
+fn is_thin(last: Item, count: impl FnOnce() -> usize) -> bool {
+    last as usize >= THIN_FROM && count() * THIN_SPACING <= last as usize
+}
+
+/// The place of an item's word, and its bit there.
+#[inline]
+fn locate(item: Item) -> (usize, u64) {
+    (item as usize / BITS, 1 << (item as usize % BITS))
+}
+
+#[inline]
+fn trim(words: &mut Words) {
+    while words.last() == Some(&0) {
+        words.pop();
+    }
+}
+
+#[inline]
+fn combine(ours: &mut Words, theirs: &[u64], operation: impl Fn(u64, u64) -> u64) {
+    ours.iter_mut().zip(theirs).for_each(|(ours, &theirs)| *ours = operation(*ours, theirs));
+    trim(ours);
+}
+
+fn pack(items: &[Item]) -> Words {
+    let mut words = SmallVec::from_elem(0, items.last().map_or(0, |&last| last as usize / BITS + 1));
+    items.iter().map(|&item| locate(item)).for_each(|(at, bit)| words[at] |= bit);
+    words
 }
 
 impl ItemSet {
     pub fn new() -> Self {
-        Self::default()
+        Self(Bits(Words::new()))
     }
 
     /// The items `0..count`.
     pub fn full(count: usize) -> Self {
         let mut words = SmallVec::from_elem(u64::MAX, count / BITS);
         words.push((1 << (count % BITS)) - 1);
-        Self { words }.trimmed()
+        trim(&mut words);
+        Self(Bits(words))
     }
 
     /// Item `i` is bit `i % 64` of word `i / 64`.
     pub fn from_words(words: &[u64]) -> Self {
-        Self { words: words.into() }.trimmed()
+        let mut words = words.into();
+        trim(&mut words);
+        Self(Bits(words))
     }
 
-    pub fn words(&self) -> &[u64] {
-        &self.words
+    pub fn words(&self) -> Cow<'_, [u64]> {
+        match &self.0 {
+            Bits(words) => words[..].into(),
+            List(items) => pack(items).to_vec().into(),
+        }
     }
 
+    /// The number of its words.
+    pub fn width(&self) -> usize {
+        self.last().map_or(0, |last| last as usize / BITS + 1)
+    }
+
+    /// The memory that its items take.
+    pub fn bytes(&self) -> usize {
+        match &self.0 {
+            Bits(words) => size_of_val(&words[..]),
+            List(items) => size_of_val(&items[..]),
+        }
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        match &self.0 {
+            Bits(words) => words.iter().map(|word| word.count_ones() as usize).sum(),
+            List(items) => items.len(),
+        }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
+        matches!(&self.0, Bits(words) if words.is_empty())
     }
 
     #[inline]
     pub fn contains(&self, item: Item) -> bool {
-        self.words.get(item as usize / BITS).is_some_and(|word| word >> (item as usize % BITS) & 1 == 1)
+        self.contains_all(&[item])
     }
 
     #[inline]
     pub fn contains_all(&self, items: &[Item]) -> bool {
-        items.iter().all(|&item| self.contains(item))
+        match &self.0 {
+            Bits(words) => {
+                let words = &words[..];
+                items
+                    .iter()
+                    .map(|&item| locate(item))
+                    .all(|(at, bit)| words.get(at).is_some_and(|word| word & bit != 0))
+            }
+            List(own) => lists_all(own, items),
+        }
     }
 
     #[inline]
     pub fn insert(&mut self, item: Item) {
-        let at = item as usize / BITS;
-        if at >= self.words.len() {
-            self.words.resize(at + 1, 0);
+        let (at, bit) = locate(item);
+        match &mut self.0 {
+            Bits(words) if at < words.len() => words[at] |= bit,
+            _ => self.grow(item),
         }
-        self.words[at] |= 1 << (item as usize % BITS);
+    }
+
+    /// Inserts an item that has no word yet.
+    fn grow(&mut self, item: Item) {
+        let (at, bit) = locate(item);
+        // Counting only when the width doubles keeps a long run of insertions linear.
+        if matches!(&self.0, Bits(words) if at >= 2 * words.len()) && is_thin(item, || self.len() + 1) {
+            self.0 = List(self.iter().collect());
+        }
+        match &mut self.0 {
+            Bits(words) => {
+                words.resize(at + 1, 0);
+                words[at] = bit;
+            }
+            List(items) if let Err(place) = items.binary_search(&item) => items.insert(place, item),
+            List(_) => {}
+        }
+        self.pack_unless_thin();
     }
 
     #[inline]
     pub fn remove(&mut self, item: Item) {
-        if let Some(word) = self.words.get_mut(item as usize / BITS) {
-            *word &= !(1 << (item as usize % BITS));
-            self.trim();
+        let (at, bit) = locate(item);
+        match &mut self.0 {
+            Bits(words) if at < words.len() => {
+                words[at] &= !bit;
+                trim(words);
+            }
+            Bits(_) => {}
+            List(_) => self.retain(|other| other != item),
+        }
+    }
+
+    #[cold]
+    fn retain(&mut self, stays: impl Fn(Item) -> bool) {
+        *self = self.iter().filter(|&item| stays(item)).collect();
+    }
+
+    fn pack_unless_thin(&mut self) {
+        if let List(items) = &self.0
+            && !items.last().is_some_and(|&last| is_thin(last, || items.len()))
+        {
+            self.0 = Bits(pack(items));
         }
     }
 
@@ -93,21 +207,31 @@ impl ItemSet {
     }
 
     /// The items in rising order.
+    #[inline]
     pub fn iter(&self) -> Items<'_> {
-        Items { words: self.words.iter(), word: 0, next_base: 0 }
+        let (words, listed): (&[u64], &[Item]) = match &self.0 {
+            Bits(words) => (words, &[]),
+            List(items) => (&[], items),
+        };
+        Items { words: words.iter(), listed: listed.iter(), word: 0, next_base: 0 }
     }
 
     pub fn first(&self) -> Option<Item> {
         self.iter().next()
     }
 
+    #[inline]
     pub fn last(&self) -> Option<Item> {
-        self.words.last().map(|word| ((self.words.len() - 1) * BITS) as Item + word.ilog2())
+        match &self.0 {
+            Bits(words) => words.last().map(|word| ((words.len() - 1) * BITS) as Item + word.ilog2()),
+            List(items) => items.last().copied(),
+        }
     }
 
     /// The item with `rank` smaller ones before it.
     pub fn nth(&self, mut rank: usize) -> Option<Item> {
-        for (at, &word) in self.words.iter().enumerate() {
+        let Bits(words) = &self.0 else { return self.iter().nth(rank) };
+        for (at, &word) in words.iter().enumerate() {
             let ones = word.count_ones() as usize;
             if rank < ones {
                 let rest = (0..rank).fold(word, |word, _| word & (word - 1));
@@ -120,37 +244,91 @@ impl ItemSet {
 
     #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {
-        self.words.len() <= other.words.len() && self.pairs(other).all(|(ours, theirs)| ours & !theirs == 0)
+        match (&self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => {
+                ours.len() <= theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| ours & !theirs == 0)
+            }
+            (List(items), _) => other.contains_all(items),
+            (Bits(_), List(items)) => self.iter().all(|item| lists_all(items, &[item])),
+        }
     }
 
     #[inline]
     pub fn is_disjoint(&self, other: &Self) -> bool {
-        self.pairs(other).all(|(ours, theirs)| ours & theirs == 0)
+        match (&self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => ours.iter().zip(theirs).all(|(ours, theirs)| ours & theirs == 0),
+            _ => self.common(other) == 0,
+        }
+    }
+
+    /// Whether some item is in every one of `sets`, of which there is at least one.
+    pub fn have_common_item(sets: &[&Self]) -> bool {
+        let mut columns = SmallVec::<&[u64], 8>::new();
+        for set in sets {
+            match &set.0 {
+                Bits(words) => columns.push(words),
+                List(items) => return items.iter().any(|&item| sets.iter().all(|set| set.contains(item))),
+            }
+        }
+        let width = columns.iter().map(|words| words.len()).min().unwrap_or(0);
+        (0..width).any(|at| columns.iter().fold(u64::MAX, |all, words| all & words[at]) != 0)
     }
 
     /// The size of the intersection, without building it.
     #[inline]
     pub fn common(&self, other: &Self) -> usize {
-        self.pairs(other).map(|(ours, theirs)| (ours & theirs).count_ones() as usize).sum()
+        match (&self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => {
+                ours.iter().zip(theirs).map(|(ours, theirs)| (ours & theirs).count_ones() as usize).sum()
+            }
+            (List(items), _) => other.count_among(items),
+            (_, List(items)) => self.count_among(items),
+        }
+    }
+
+    fn count_among(&self, items: &[Item]) -> usize {
+        items.iter().filter(|&&item| self.contains(item)).count()
     }
 
     #[inline]
     pub fn intersect_with(&mut self, other: &Self) {
-        self.words.truncate(other.words.len());
-        self.combine(other, |ours, theirs| ours & theirs);
+        match (&mut self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => {
+                ours.truncate(theirs.len());
+                combine(ours, theirs, |ours, theirs| ours & theirs);
+            }
+            (List(_), _) => self.retain(|item| other.contains(item)),
+            (Bits(_), List(_)) => {
+                let ours = std::mem::replace(self, other.clone());
+                self.retain(|item| ours.contains(item));
+            }
+        }
     }
 
     #[inline]
     pub fn union_with(&mut self, other: &Self) {
-        if self.words.len() < other.words.len() {
-            self.words.resize(other.words.len(), 0);
+        match (&mut self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => {
+                if ours.len() < theirs.len() {
+                    ours.resize(theirs.len(), 0);
+                }
+                combine(ours, theirs, |ours, theirs| ours | theirs);
+            }
+            (_, List(_)) => self.extend(other),
+            (List(_), Bits(_)) => {
+                let ours = std::mem::replace(self, other.clone());
+                self.extend(&ours);
+            }
         }
-        self.combine(other, |ours, theirs| ours | theirs);
     }
 
     #[inline]
     pub fn subtract(&mut self, other: &Self) {
-        self.combine(other, |ours, theirs| ours & !theirs);
+        match (&mut self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => combine(ours, theirs, |ours, theirs| ours & !theirs),
+            (List(_), _) => self.retain(|item| !other.contains(item)),
+            (Bits(_), List(items)) => items.iter().for_each(|&item| self.remove(item)),
+        }
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
@@ -170,30 +348,38 @@ impl ItemSet {
         set.subtract(other);
         set
     }
+}
 
-    #[inline]
-    fn pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (u64, u64)> + 'a {
-        self.words.iter().copied().zip(other.words.iter().copied())
+fn lists_all(list: &[Item], items: &[Item]) -> bool {
+    items.iter().all(|item| list.binary_search(item).is_ok())
+}
+
+impl Default for ItemSet {
+    fn default() -> Self {
+        Self::new()
     }
+}
 
+impl PartialEq for ItemSet {
     #[inline]
-    fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
-        for (ours, &theirs) in self.words.iter_mut().zip(other.words.iter()) {
-            *ours = operation(*ours, theirs);
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Bits(ours), Bits(theirs)) => ours == theirs,
+            _ => self.last() == other.last() && self.iter().eq(other),
         }
-        self.trim();
     }
+}
 
+impl Eq for ItemSet {}
+
+/// A thin set can have either form, and must hash alike in both.
+impl Hash for ItemSet {
     #[inline]
-    fn trim(&mut self) {
-        while self.words.last() == Some(&0) {
-            self.words.pop();
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Bits(words) if !self.last().is_some_and(|last| is_thin(last, || self.len())) => words.hash(state),
+            _ => self.iter().for_each(|item| item.hash(state)),
         }
-    }
-
-    fn trimmed(mut self) -> Self {
-        self.trim();
-        self
     }
 }
 
@@ -201,6 +387,7 @@ impl ItemSet {
 #[derive(Clone)]
 pub struct Items<'a> {
     words: std::slice::Iter<'a, u64>,
+    listed: std::slice::Iter<'a, Item>,
     word: u64,
     next_base: Item,
 }
@@ -211,7 +398,8 @@ impl Iterator for Items<'_> {
     #[inline]
     fn next(&mut self) -> Option<Item> {
         while self.word == 0 {
-            self.word = *self.words.next()?;
+            let Some(&word) = self.words.next() else { return self.listed.next().copied() };
+            self.word = word;
             self.next_base += u64::BITS;
         }
         let bit = self.word.trailing_zeros();

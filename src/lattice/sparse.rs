@@ -48,7 +48,7 @@ impl SmallSets {
 
     pub fn has_subset_of(&self, pool: &ItemSet) -> bool {
         // Each set is reached once for each of its items, so the index pays only for a pool with few of them.
-        if self.len() > pool.words().len() && 4 * pool.len() < self.columns.len() {
+        if self.len() > pool.width() && 4 * pool.len() < self.columns.len() {
             self.has_empty || pool.iter().any(|item| self.completed_by(item, pool))
         } else {
             self.sets().any(|set| pool.contains_all(set))

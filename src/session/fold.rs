@@ -264,7 +264,7 @@ impl Session {
 
     fn add_query(&mut self, round: Option<u32>, purpose: Purpose, pool: &ItemSet, well: Option<Well>) -> QueryId {
         let id = self.next_query();
-        self.tally.pool_bytes += size_of_val(pool.words());
+        self.tally.pool_bytes += pool.bytes();
         self.queries.push(Query {
             id,
             round,

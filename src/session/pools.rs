@@ -12,7 +12,7 @@ use crate::lattice::{Item, ItemSet};
 /// What an empty pool is charged for its place in a session.
 const LEAST_BITS: usize = 1024;
 
-/// What the pools that are being read may take. A position of six digits can take 12 KB as a bit vector.
+/// What the pools that are being read may take. A few hundred positions can take 12 KB as a bit vector.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
     pub items: usize,
@@ -58,10 +58,10 @@ const DIGITS_PER_WORD: usize = 16;
 impl Serialize for ItemSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let per_position = self.last().and_then(Item::checked_ilog10).unwrap_or(0) as usize + 2;
-        if self.len() * per_position <= self.words().len() * DIGITS_PER_WORD {
+        if self.len() * per_position <= self.width() * DIGITS_PER_WORD {
             return serializer.collect_seq(self);
         }
-        let mut digits = String::with_capacity(self.words().len() * DIGITS_PER_WORD);
+        let mut digits = String::with_capacity(self.width() * DIGITS_PER_WORD);
         self.words().iter().try_for_each(|word| write!(digits, "{word:016x}")).map_err(serde::ser::Error::custom)?;
         serializer.serialize_str(&digits)
     }

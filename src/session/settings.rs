@@ -22,7 +22,7 @@ const MAX_ITEMS_TIMES_BATCH: usize = 20_000_000;
 const MAX_ALWAYS: usize = 100;
 const MAX_SIDES: usize = 500;
 const MAX_BANS: usize = 100_000;
-/// Bounds the memory of a list of pools, each of which takes a bit for every item.
+/// Bounds the memory of a list of pools, each of which can take a bit for every item.
 pub(super) const MAX_ITEMS_TIMES_POOLS: usize = 1_000_000_000;
 const MAX_NAME: usize = 1000;
 const DEFAULT_CONFIDENCE: f64 = 0.99;

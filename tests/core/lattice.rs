@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use hyperprobe::lattice::{Family, Item, ItemSet};
 use rand::RngExt;
@@ -8,8 +9,8 @@ use crate::reference::rng;
 
 type Plain = BTreeSet<Item>;
 
-/// On both sides of the end of a word, and of the words that need no allocation.
-const BORDERS: [Item; 9] = [0, 1, 63, 64, 65, 127, 255, 256, 700];
+/// On both sides of the end of a word, of the words that need no allocation, and of the sets that are kept as lists.
+const BORDERS: [Item; 14] = [0, 1, 63, 64, 65, 127, 255, 256, 700, 1023, 1024, 1500, 2100, 9000];
 
 fn random_item(rng: &mut ChaCha8Rng) -> Item {
     if rng.random_bool(0.9) { BORDERS[rng.random_range(0..BORDERS.len())] } else { rng.random_range(0..800) }
@@ -26,7 +27,11 @@ fn packed(plain: &Plain) -> ItemSet {
 #[track_caller]
 fn assert_same(set: &ItemSet, plain: &Plain) {
     assert_eq!(Vec::from_iter(set), Vec::from_iter(plain.iter().copied()));
-    assert_eq!(set.words(), packed(plain).words(), "equal sets must be equal word by word");
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    for same in [packed(plain), plain.iter().rev().copied().collect(), ItemSet::from_words(&set.words())] {
+        assert!(*set == same && set.words() == same.words() && hasher.hash_one(set) == hasher.hash_one(same));
+    }
+    assert_eq!(set.width(), set.words().len());
     assert_eq!((set.len(), set.is_empty()), (plain.len(), plain.is_empty()));
     assert_eq!((set.first(), set.last()), (plain.first().copied(), plain.last().copied()));
     for rank in 0..=plain.len() {
@@ -51,9 +56,16 @@ fn a_set_follows_insertions_and_removals() {
                 set.remove(item);
             }
             assert_same(&set, &plain);
-            assert_same(&ItemSet::from_words(&[set.words(), &[0, 0]].concat()), &plain);
+            assert_same(&ItemSet::from_words(&[&set.words()[..], &[0, 0]].concat()), &plain);
         }
     }
+}
+
+#[test]
+fn a_small_set_takes_small_memory_among_many_items() {
+    assert_eq!(ItemSet::from([3, 99_999]).bytes(), 8);
+    assert_eq!((0..100).map(|at| at * 1000).collect::<ItemSet>().bytes(), 400);
+    assert_eq!((0..100_000).step_by(2).collect::<ItemSet>().bytes(), 12_504);
 }
 
 #[test]
@@ -67,6 +79,7 @@ fn two_sets_combine_and_compare_as_plain_sets_do() {
         assert_same(&ours.difference(&theirs), &(&a - &b));
         assert_eq!(ours.common(&theirs), (&a & &b).len());
         assert_eq!(ours.is_subset(&theirs), a.is_subset(&b));
+        assert_eq!(ItemSet::have_common_item(&[&ours, &theirs, &ours]), !a.is_disjoint(&b));
         assert_eq!(ours.is_disjoint(&theirs), a.is_disjoint(&b));
         assert_eq!(ours.contains_all(&Vec::from_iter(&theirs)), a.is_superset(&b));
         assert_eq!(ours.cmp(&theirs), (a.len(), &a).cmp(&(b.len(), &b)));

@@ -189,7 +189,7 @@ impl Space for Intersections<'_> {
         }
         let member = (node.next..yes_pools.len() as u32).find(|&member| !node.pools.contains(member))?;
         let set = node.set.intersection(yes_pools.get(member));
-        work.spend(set.words().len());
+        work.spend(set.width());
         let cover = cover_of(&set, work);
         // An intersection is reached once: by the first of its pools that the parent lacks.
         let is_first = cover.yes.difference(&node.pools).first() == Some(member);

@@ -126,7 +126,7 @@ impl<'a> Climb<'a> {
     /// What the pool gains by holding `item`, all else being as it is.
     fn worth(&mut self, item: Item) -> f64 {
         let (lacking, looks) = (u32::from(!self.pool.contains(item)), &self.looks_with[item as usize]);
-        self.steps += 1 + looks.len() * (1 + self.pool.words().len() / 8);
+        self.steps += 1 + looks.len() * (1 + self.pool.width() / 8);
         let completed = looks.iter().filter(|&&look| self.missing[look as usize] == lacking);
         completed.map(|&look| self.looks[look as usize].gain_within(&self.pool)).sum::<f64>()
             - self.burden[item as usize]

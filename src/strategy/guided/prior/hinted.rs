@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::features::Features;
 use crate::lattice::{Item, ItemSet};
@@ -171,8 +172,7 @@ impl Record {
         x[CELL_EDGES] = cell.edges.ln_1p();
         x[CELL_SURPLUS] = surplus(cell, CELL_PRIOR);
         x[CLASS_SURPLUS] = own().map(|class| surplus(self.classes[class], CLASS_PRIOR)).sum();
-        let columns = || own().map(|class| self.columns[class].words());
-        let words = columns().map(<[u64]>::len).min().unwrap_or(0);
-        x[CELL_CLEARED] = f32::from((0..words).any(|at| columns().fold(u64::MAX, |all, column| all & column[at]) != 0));
+        let columns: SmallVec<_, 8> = own().map(|class| &self.columns[class]).collect();
+        x[CELL_CLEARED] = f32::from(ItemSet::have_common_item(&columns));
     }
 }

@@ -251,12 +251,10 @@ impl Structure {
     /// Whether a no-pool holds each of `members` or an item like it.
     fn is_cleared_by_likes(&self, members: &[Item], grade: usize, evidence: &Evidence) -> bool {
         let column = |&item: &Item| match self.places[item as usize] {
-            Some(place) => self.busy[place as usize].cleared_with[grade].words(),
-            None => evidence.no_pools().column(item).words(),
+            Some(place) => &self.busy[place as usize].cleared_with[grade],
+            None => evidence.no_pools().column(item),
         };
-        let columns: SmallVec<&[u64], 8> = members.iter().map(column).collect();
-        let words = columns.iter().map(|column| column.len()).min().unwrap_or(0);
-        (0..words).any(|at| columns.iter().fold(u64::MAX, |all, column| all & column[at]) != 0)
+        ItemSet::have_common_item(&members.iter().map(column).collect::<SmallVec<_, 8>>())
     }
 
     fn places_in(&self, pool: &ItemSet) -> ItemSet {
