@@ -201,8 +201,26 @@ fn a_kind_of_reagent_above_a_column_is_not_taken_for_one_in_silence() {
         assert_eq!(read_with(list, Options { header: Some("1"), ..Options::default() }).unwrap().len(), 2);
     }
     assert_eq!(read("Catalyst\nLigand\nSolvent").unwrap().len(), 3);
-    for list in ["Substanz\nwasser\nethanol\naceton", "buffer\nHCl\nbleach", "Lösung\nTHF\nDMF\nDMSO"] {
-        assert!(notes(list).contains("was read as a name"), "{list}");
+    assert!(notes("buffer\nHCl\nbleach").contains("was read as a name"));
+}
+
+#[test]
+fn a_first_line_that_is_unlike_the_rest_gets_a_question_in_any_language() {
+    let unlike =
+        ["Substanz\nwasser\nethanol\naceton", "Lösung\nTHF\nNaCl\nDMSO", "my_hits\nC1\nC2\nC3", "R2\n\na\nb\nc"];
+    for list in unlike {
+        assert_refused(read(list), "on line 1 a heading or a name?");
+        let header = |header| read_with(list, Options { header: Some(header), ..Options::default() }).unwrap().len();
+        assert_eq!((header("1"), header("none")), (3, 4), "{list}");
+    }
+    for list in [
+        "HCl\nbleach\nwater\nurea",
+        "water\nNaCl\nTHF\nKBr",
+        "Water\nTHF\nUrea\nKBr",
+        "Fe\nzinc\ntin\nlead",
+        "a\n\nb\n\nc\n\nd",
+    ] {
+        assert_eq!(read(list).unwrap().len(), 4, "{list}");
     }
 }
 

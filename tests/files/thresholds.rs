@@ -21,7 +21,9 @@ fn suggest(groups: &[&[f64]], yes: Direction) -> Suggestion {
 #[test]
 fn a_hit_is_seldom_lost_whatever_the_share_of_hits_or_the_outliers() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    for (count, outliers) in [(1, &[][..]), (3, &[40.0]), (10, &[]), (24, &[40.0, -3.0]), (48, &[])] {
+    for (count, outliers) in
+        [(1, &[][..]), (3, &[40.0]), (10, &[]), (24, &[40.0, -3.0]), (48, &[]), (70, &[]), (85, &[])]
+    {
         let (mut lost, mut unclear, mut false_yes, mut again) = (0, 0, 0, 0);
         for _ in 0..PLATES {
             let (hits, negatives) = (wells(count, HIT, &mut random), wells(96 - count, NEGATIVE, &mut random));

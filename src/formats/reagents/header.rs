@@ -166,20 +166,46 @@ fn is_kind(cell: &str) -> bool {
     !has_remark(cell) && KINDS.split(' ').any(|kind| key.strip_prefix(kind).is_some_and(|end| ["", "s"].contains(&end)))
 }
 
-/// A word above a column of codes or sequences is likely its heading, and so is a kind of reagent.
+/// How a cell is written, as far as that tells a heading from the names below it.
+#[derive(PartialEq)]
+enum Look {
+    /// "Ligand", "My shelf"
+    Title,
+    /// "ligand"
+    Word,
+    /// "PPh3", "DMSO", "ACGT"
+    Code,
+    /// "HCl", "E. coli"
+    Other,
+}
+
+impl Look {
+    fn of(cell: &str) -> Self {
+        let is_plain = |text: &str| text.chars().all(|c| c.is_lowercase() || " _:".contains(c));
+        match cell.strip_prefix(char::is_uppercase) {
+            _ if cell.contains(char::is_numeric) || !cell.contains(char::is_lowercase) => Self::Code,
+            Some(rest) if rest.len() > 1 && is_plain(rest) => Self::Title,
+            _ if is_plain(cell) => Self::Word,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Asks about a first line that stands out from the rest of one column: by its look, its place, or as a kind of reagent.
 fn check_first_name(first: &Row, below: &[&Row], notes: &mut Vec<String>) -> Result<()> {
-    let name = first.first();
-    let is_word = name.contains(char::is_lowercase) && !name.contains(char::is_numeric);
-    let all = |holds: fn(&str) -> bool| is_word && below.len() > 2 && below.iter().all(|row| holds(row.first()));
-    let is_title = name.starts_with(char::is_uppercase) && is_kind(name) && !below.is_empty();
-    if all(|cell| cell.len() > 5 && !cell.contains(char::is_lowercase))
-        || is_title && !below.iter().any(|row| is_kind(row.first()))
-    {
+    let (name, names) = (first.first(), || below.iter().map(|row| row.first()));
+    let looks_apart = match Look::of(name) {
+        Look::Title => names().all(|cell| Look::of(cell) != Look::Title),
+        Look::Word => names().all(|cell| Look::of(cell) == Look::Code),
+        Look::Code | Look::Other => false,
+    };
+    let is_above_gap = below.first().is_some_and(|next| is_set_apart(first, next));
+    let stands_apart = is_above_gap && !below.array_windows().any(|[upper, lower]| is_set_apart(upper, lower));
+    let is_lone_kind = name.starts_with(char::is_uppercase) && is_kind(name) && !names().any(is_kind);
+    if (looks_apart || stands_apart) && below.len() > 2 || is_lone_kind && !below.is_empty() {
         return Err(doubt(first));
     }
-    let is_unlike = all(|cell| cell.contains(char::is_numeric) || !cell.contains(char::is_lowercase))
-        || name.starts_with(char::is_uppercase) && all(|cell| cell.starts_with(char::is_lowercase));
-    if is_unlike || is_kind(name) || below.first().is_some_and(|next| is_set_apart(first, next)) {
+    if is_kind(name) || is_above_gap {
         notes.push(format!("{} was read as a name; if it is a title, give `header={}`", quote(name), first.line));
     }
     Ok(())

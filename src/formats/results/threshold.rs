@@ -11,6 +11,8 @@ use crate::session::Answer;
 
 /// A no is in doubt once it lies this many standard deviations from the negatives, and halfway to the threshold.
 const DOUBT: f64 = 2.5;
+/// Each hit is a chance to lose one, so on a plate of nothing but hits the doubt begins this much sooner.
+const CAUTION: f64 = 0.72;
 /// In a qPCR, where most negatives have no number, it is in doubt within a factor of two in template.
 const DOUBT_IN_CYCLES: f64 = 1.0;
 
@@ -98,10 +100,14 @@ impl Threshold {
     /// With the margin that the spread of the negatives among `values` calls for.
     pub fn among(value: f64, yes: Direction, values: &[f64], cycles: bool) -> Self {
         let line = yes.orient(value);
-        let negatives = Cloud::of(values.iter().map(|&value| yes.orient(value)).filter(|&strength| strength <= line));
-        let margin = match negatives {
+        let below: Vec<f64> = values.iter().map(|&value| yes.orient(value)).filter(|&at| at <= line).collect();
+        let hits = 1.0 - below.len() as f64 / values.len() as f64;
+        let margin = match Cloud::of(below) {
             _ if cycles => DOUBT_IN_CYCLES,
-            Some(Cloud { centre, spread }) => (line - centre - DOUBT * spread).min((line - centre) / 2.0).max(0.0),
+            Some(Cloud { centre, spread }) => {
+                let trusted = (DOUBT * spread).max((line - centre) / 2.0) * (1.0 - CAUTION * hits * hits);
+                (line - centre - trusted).max(0.0)
+            }
             None => 0.0,
         };
         Self { value, yes, margin: rounded(margin, margin / 100.0) }
