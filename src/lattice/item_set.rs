@@ -153,8 +153,8 @@ impl ItemSet {
     /// Inserts an item that has no word yet.
     fn grow(&mut self, item: Item) {
         let (at, bit) = locate(item);
-        // Counting only when the width doubles keeps a long run of insertions linear.
-        if matches!(&self.0, Bits(words) if at >= 2 * words.len()) && is_thin(item, || self.len() + 1) {
+        // Counting only when the width passes a power of two keeps a long run of insertions linear.
+        if matches!(&self.0, Bits(words) if at >= words.len().next_power_of_two()) && is_thin(item, || self.len() + 1) {
             self.0 = List(self.iter().collect());
         }
         match &mut self.0 {
