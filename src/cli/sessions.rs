@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::client::word;
@@ -15,7 +15,7 @@ use super::output;
 use super::remote::{Remote, Target};
 use super::settings::{Draft, Settings};
 use super::state;
-use crate::api::{self, Listing, NewSession, PlateSize, SessionPage, Source, State, Well};
+use crate::api::{self, Listing, NewSession, PlateSize, Source, State, Well};
 use crate::formats::export::Format;
 
 #[derive(clap::Args)]
@@ -106,20 +106,26 @@ pub struct List {
     remote: Remote,
 }
 
+/// What `list --json` prints.
+#[derive(Serialize)]
+struct AllSessions {
+    sessions: Vec<Listing>,
+}
+
 impl List {
     pub fn run(self) -> Result<()> {
-        let page = SessionPage { sessions: self.remote.connect()?.sessions()?, next: None };
+        let all = AllSessions { sessions: self.remote.connect()?.sessions()? };
         let row = |[id, status, answers, edges, name]: [&str; 5]| {
             format!("{id:36}  {status:9}  {answers:>7}  {edges:>5}  {name}").trim_end().to_owned()
         };
-        let rows = page.sessions.iter().map(|Listing { id, summary, .. }| {
+        let rows = all.sessions.iter().map(|Listing { id, summary, .. }| {
             let [answers, edges] = [summary.progress.answered, summary.progress.edges].map(|n| n.to_string());
             let name = summary.name.as_deref().unwrap_or_default();
             row([&id.to_string(), &state::word(summary.status), &answers, &edges, name])
         });
         output::report(
             self.remote.json,
-            &page,
+            &all,
             [row(["ID", "STATUS", "ANSWERS", "EDGES", "NAME"])].into_iter().chain(rows),
         )
     }

@@ -48,6 +48,21 @@ fn a_study_at_the_prompt() {
 }
 
 #[test]
+fn flags_and_the_settings_file_may_each_give_a_part_of_a_setting() {
+    let server = Server::start();
+    let file = json!({"max_edge_size": 2, "plate": {"blanks": ["H12"]}, "error_rates": {"false_negative": 0.1}});
+    fs::write(server.folder.path().join("part.json"), file.to_string()).unwrap();
+    let create = |flags: &str| typed(&server, &format!("create - --json {flags}"), "HCl\nbleach\n");
+    let id = create("--settings part.json --plate 384 --volume-nl 50 --false-positive 0.02").json()["id"].clone();
+    let settings = server.get(&format!("/sessions/{}", id.as_str().unwrap())).ok()["settings"].take();
+    assert_eq!(settings["plate"], json!({"wells": 384, "blanks": ["H12"], "volume_nl": 50.0}));
+    assert_eq!(settings["error_rates"], json!({"false_positive": 0.02, "false_negative": 0.1}));
+    create("--settings part.json").fails(3, "wells");
+    create("-d 2 --blanks H12").fails(2, "give --plate");
+    create("-d deep").fails(2, "or \"any\"");
+}
+
+#[test]
 fn a_study_by_plates() {
     let server = Server::start();
     let id = create(&server, "--plate 96 --blanks H11,H12 --volume-nl 25 --backfill P24");
