@@ -94,25 +94,34 @@ impl Check {
 
 /// Checks at once the edges that would mislead the search if they were false.
 pub fn doubtful_edges(round: &mut Round<'_>) {
+    first_larger_edges(round);
     let evidence = round.evidence;
-    // The search gives way to larger edges once one is shown.
+    let Some(bounds) = evidence.bounds().filter(|_| round.room() > 0) else { return };
+    let newest: Vec<_> = evidence.edges().iter().rev().take(RECENT_EDGES).map(|edge| &edge.items).collect();
+    // Where errors have turned out to be common, one yes is not enough to build on.
+    for edge in newest.iter().filter(|edge| !bounds.reacts_at_first_look(evidence.repeats(edge))) {
+        round.repeat(edge, 1);
+    }
+    shared_parts(round, &newest, bounds.nos_at_first_look());
+}
+
+/// The search gives way to larger edges once one is shown.
+fn first_larger_edges(round: &mut Round<'_>) {
+    let evidence = round.evidence;
     if !round.rules.is_ideal() && !evidence.shows_larger_edges() {
         let edges = evidence.edges_beyond().map(|edge| &edge.items).filter(|edge| round.allows(edge));
         let edges: Vec<_> = edges.take(2).cloned().collect();
         repeat_edges(round, &edges, 0);
         cover::clear_parts(round, &edges, &Expected::default());
     }
-    // Where errors have turned out to be common, one yes is not enough to build on.
-    let Some(bounds) = evidence.bounds().filter(|_| round.room() > 0) else { return };
-    let newest = || evidence.edges().iter().rev().take(RECENT_EDGES).map(|edge| &edge.items);
-    for edge in newest().filter(|edge| !bounds.reacts_at_first_look(evidence.repeats(edge))) {
-        round.repeat(edge, 1);
-    }
-    // A part that several edges share may be the true one, hidden by false or masked nos while they take its yeses.
-    let enough = bounds.nos_at_first_look();
+}
+
+/// A part that several `edges` share may be the true one, hidden by false or masked nos while they take its yeses.
+fn shared_parts(round: &mut Round<'_>, edges: &[&ItemSet], enough: usize) {
+    let evidence = round.evidence;
     let can_hide = enough > 1 || !round.rules.maskers.is_empty() || !round.rules.masked.is_empty();
     let sharers = if can_hide { 2 } else { MANY_SHARERS };
-    let parts = newest().flat_map(|edge| evidence.doubted_parts(edge)).sorted().dedup_with_count();
+    let parts = edges.iter().flat_map(|edge| evidence.doubted_parts(edge)).sorted().dedup_with_count();
     let is_weak = |part: &ItemSet| can_hide || evidence.no_pools().supersets(part).len() < 2;
     for (_, part) in parts.filter(|(count, part)| *count >= sharers && is_weak(part)) {
         round.repeat(&part, usize::from(evidence.repeats(&part).no < enough));
