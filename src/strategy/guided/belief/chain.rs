@@ -28,6 +28,9 @@ struct Choices {
 pub struct Chain {
     pub groups: Vec<Group>,
     ln_masses: Vec<f64>,
+    /// The words of each group's pools, `width` to a group: weighing reads little else, so they lie side by side.
+    rows: Vec<u64>,
+    width: usize,
     /// The groups of the present edges.
     pub edges: Vec<Id<Group>>,
     /// For each yes-pool, the groups in it and the number of present edges in it.
@@ -49,7 +52,15 @@ impl Chain {
             group.pools.iter().for_each(|pool| inside[pool as usize].push(at));
         }
         let unexplained = (0..).zip(&inside).filter(|(_, groups)| !groups.is_empty()).map(|(pool, _)| pool).collect();
+        let width = ItemSet::full(pools).width();
+        let mut rows = Vec::with_capacity(width * groups.len());
+        for (count, group) in (1..).zip(&groups) {
+            rows.extend_from_slice(&group.pools.words());
+            rows.resize(count * width, 0);
+        }
         Self {
+            rows,
+            width,
             ln_masses: groups.iter().map(|group| group.mass.ln()).collect(),
             groups,
             edges: Vec::new(),
@@ -150,9 +161,11 @@ impl Chain {
         // With exact answers the new edge must explain every pool, so the pool with the fewest groups has them all.
         let fewest = self.unexplained.iter().map(|pool| &self.inside[pool as usize]).min_by_key(|groups| groups.len());
         let gain = self.gain.unwrap_or(CERTAIN);
+        let unexplained = self.unexplained.words();
         let weigh = |group: Id<Group>| {
-            let explained = self.groups[group].pools.common(&self.unexplained);
-            (group, self.ln_masses[group.index()] + gain * explained as f64)
+            let row = &self.rows[group.index() * self.width..];
+            let explained: u32 = row.iter().zip(&*unexplained).map(|(own, open)| (own & open).count_ones()).sum();
+            (group, self.ln_masses[group.index()] + gain * f64::from(explained))
         };
         let mut groups: Vec<(Id<Group>, f64)> = match fewest.filter(|_| self.gain.is_none()) {
             Some(groups) => groups.iter().copied().map(weigh).collect(),

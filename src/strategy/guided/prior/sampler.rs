@@ -73,10 +73,21 @@ impl<'a> Region<'a> {
         while chosen.len() < size {
             let room = size - chosen.len();
             let mut escaped = None;
+            // Only noise needs the count, which is kept up since it takes a pass over all items.
+            let mut left = if self.survival > 0.0 { allowed.len() } else { 0 };
+            let mut escapes = |pool: &ItemSet, allowed: &mut ItemSet| {
+                let inside = if left > 0 { allowed.common(pool) } else { 0 };
+                let stays = left > 0 && self.stays(inside as f64 / left as f64, room, &mut copies, rng);
+                if stays {
+                    allowed.intersect_with(pool);
+                }
+                left = if stays { inside } else { left - inside };
+                !stays
+            };
             if room == 1 {
                 for member in &self.evidence.no_pools().supersets(chosen.iter().copied()) {
                     let pool = self.evidence.no_pools().get(member);
-                    if !self.stays(pool, &mut allowed, room, &mut copies, rng) {
+                    if escapes(pool, &mut allowed) {
                         allowed.subtract(pool);
                     }
                     if allowed.is_empty() {
@@ -84,8 +95,7 @@ impl<'a> Region<'a> {
                     }
                 }
             } else {
-                escaped = pools
-                    .find(|pool| pool.contains_all(&chosen) && !self.stays(pool, &mut allowed, room, &mut copies, rng));
+                escaped = pools.find(|pool| pool.contains_all(&chosen) && escapes(pool, &mut allowed));
             }
             let ways = escaped.map_or_else(|| allowed.clone(), |pool| allowed.difference(pool));
             let count = ways.len();
@@ -104,18 +114,12 @@ impl<'a> Region<'a> {
         Some((chosen, copies))
     }
 
-    /// Under noise, lets the rest of the set lie inside `pool` about as often as the odds say.
-    fn stays(&self, pool: &ItemSet, allowed: &mut ItemSet, room: usize, copies: &mut f64, rng: &mut Random) -> bool {
-        if self.survival == 0.0 || allowed.is_empty() {
-            return false;
-        }
-        let inside = (allowed.common(pool) as f64 / allowed.len() as f64).powi(room as i32);
+    /// Under noise, lets the rest of the set lie inside a pool with this `share` of the items, about as often as the odds say.
+    fn stays(&self, share: f64, room: usize, copies: &mut f64, rng: &mut Random) -> bool {
+        let inside = share.powi(room as i32);
         let chance = inside * self.survival / (inside * self.survival + (1.0 - inside));
         let stays = rng.random::<f64>() < chance;
         *copies /= if stays { chance } else { 1.0 - chance };
-        if stays {
-            allowed.intersect_with(pool);
-        }
         stays
     }
 
