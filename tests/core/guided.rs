@@ -39,6 +39,17 @@ fn it_finds_the_hypergraph_at_any_batch_size() {
 }
 
 #[test]
+fn plates_stay_few_among_too_many_sets_to_list() {
+    for (items, sizes, most) in [(6000, [2; 4], 5), (4000, [3; 4], 11)] {
+        let hidden = families::uniform(&mut rng(0), items, &sizes);
+        let mut trial = Trial::new(Rules::new(items, sizes[0]), 96);
+        let cost = trial.run(&mut Guided::new(0), |pool| hidden.reacts(pool)).unwrap();
+        assert_eq!(trial.edges(), hidden.edges_up_to(3));
+        assert!(cost.rounds <= most, "{items} items: {cost:?}");
+    }
+}
+
+#[test]
 fn it_keeps_to_a_cap() {
     for (seed, batch) in iproduct!(0..SEEDS, [1, 8]) {
         let hidden = random_target(&mut rng(seed), 9, 2, 4);

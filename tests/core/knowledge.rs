@@ -73,6 +73,16 @@ fn good_scores_save_much_among_too_many_sets_to_list_and_useless_ones_cost_littl
 }
 
 #[test]
+fn the_first_plate_keeps_clear_of_the_edges_of_an_earlier_study() {
+    let hidden = families::uniform(&mut rng(0), 100, &[2; 80]);
+    let mut guided = Guided::knowing(0, hinted([Hint::study(100, members(&hidden.edges), [])]));
+    let wells = Trial::new(Rules::new(100, 2), 96).plan(&mut guided).unwrap();
+    let (reacting, quiet): (Vec<_>, Vec<_>) =
+        wells.iter().filter(|well| well.len() > 2).partition(|well| hidden.reacts(well));
+    assert!(reacting.len() < quiet.len(), "{} of the pools react, and {} do not", reacting.len(), quiet.len());
+}
+
+#[test]
 fn it_learns_that_low_scores_are_the_good_ones() {
     let (mut rng, items) = (rng(1), 40);
     let hidden = families::uniform(&mut rng, items, &[2; 30]);

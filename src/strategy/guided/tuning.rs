@@ -61,8 +61,9 @@ pub mod open_sets {
     pub const MOST_LESSONS: usize = 1500;
     /// The odds that a set is an edge if a user brought a yes for it.
     pub const HIT_ODDS: f64 = 4.0;
-    /// The most steps spent on listing the open sets of one size.
+    /// The most steps spent on listing the open sets of one size, or so many for each that may be listed.
     pub const LISTING_STEPS: u64 = 30_000_000;
+    pub const STEPS_PER_LISTED: u64 = 2000;
     pub const MOST_LISTED: usize = 60_000;
     /// Cleared sets kept as examples for each no and size.
     pub const EXAMPLES: usize = 12;
@@ -158,7 +159,7 @@ pub mod hints {
     pub const PART_WEIGHT: f64 = 0.7;
     pub const RARITY_DISCOUNT: f32 = 0.7;
     /// Higher scores are likelier, and so are the items of well-scored sets, and classes that have made edges together.
-    pub const TOP_WEIGHT: f64 = 0.9;
+    pub const TOP_WEIGHT: f64 = 1.6;
     pub const LEVEL_WEIGHT: f64 = 0.1;
     pub const CELL_WEIGHT: f64 = 0.4;
     /// The edges that a combination of classes, and a class, count as having had at the usual rate.
@@ -393,7 +394,10 @@ pub mod direct {
     /// At most one well in so many clears the stems of hinted sets.
     pub const WELLS_PER_CONFIRMING: usize = 8;
     /// The first round tests a hinted set in one well of so many.
-    pub const WELLS_PER_TRIAL: usize = 7;
+    pub const WELLS_PER_TRIAL: usize = 4;
+    /// Its pools shun one hinted single for so many items, and more sets by the square of the size, as if so likely.
+    pub const ITEMS_PER_SHUNNED: usize = 4;
+    pub const SHUNNED: f64 = 0.5;
     /// While nearly all answers are yes the chances are rough, and a suspect must have this one.
     pub const WORTH_TESTING_BLIND: f64 = 0.75;
     /// A suspect with this chance gets a well of its own. An early round asks for more, and the last of a budget for less.
@@ -424,6 +428,17 @@ pub mod split {
     pub const LEAST_EDGES: f64 = 0.5;
     pub const SPLITS: usize = 5;
     pub const SPLIT_NOVELTY: f64 = 0.2;
+}
+
+/// A round's wells among too many sets to list.
+pub mod narrow {
+    /// What listing costs for each set of one item less, and each item of the session.
+    pub const STEPS_PER_STEM_AND_ITEM: f64 = 0.08;
+    /// The newest yes-pools that are looked at.
+    pub const MOST_POOLS: usize = 512;
+    /// A lead gets so many wells more than it has bits, and is not begun with fewer than so many.
+    pub const SPARE_WELLS: usize = 4;
+    pub const FEWEST_WELLS: usize = 12;
 }
 
 /// A round's informative wells.
@@ -469,6 +484,9 @@ pub mod plate {
     pub const GUESSED_EXCESS: f64 = 1.3;
     /// Pools that are searched for side by side, for each well.
     pub const TRIES: usize = 2;
+    /// A sample with fewer sets for each of its items is sparse. Pools then heed only the sets that stand for so few.
+    pub const SETS_PER_ITEM: usize = 3;
+    pub const FEW_COPIES: f64 = 4.0;
     /// A phase ends when so many searches have found no well worth adding.
     pub const MISSES: usize = 2;
     /// A set less likely than this is never tested on its own.

@@ -351,7 +351,8 @@ impl Model {
                 continue;
             }
             layer.next_try = answers + 4 + answers / LISTING_INTERVAL;
-            if let Some(sets) = all_open(&self.past, size, 2 * most, cancel) {
+            let work = Work::new(LISTING_STEPS.max(STEPS_PER_LISTED * self.most_listed as u64), cancel);
+            if let Some(sets) = all_open(&self.past, size, 2 * most, work) {
                 self.structure.settle(&self.past);
                 let sets = sets.into_iter().map(|members| self.candidate(members, 1.0)).collect();
                 self.layers[size - 1] = Layer { sets, is_whole: true, ..Layer::default() };
@@ -400,9 +401,8 @@ fn retain(layers: &mut [Layer], stays: impl Fn(&Members) -> bool) {
 }
 
 /// Every open set of `size` items, unless they are more than `most` or take too long to find.
-fn all_open(evidence: &Evidence, size: usize, most: usize, cancel: &Cancel) -> Option<Vec<Members>> {
+fn all_open(evidence: &Evidence, size: usize, most: usize, mut work: Work) -> Option<Vec<Members>> {
     let mut search = OpenSets::new(evidence, size, Reach::All);
-    let mut work = Work::new(LISTING_STEPS, cancel);
     let mut sets = Vec::new();
     while let Some(set) = search.next(&mut work).ok()? {
         if set.len() == size {

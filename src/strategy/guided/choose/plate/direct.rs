@@ -33,6 +33,7 @@ impl Plate<'_> {
     }
 
     /// Before any answer, tests the best hinted sets of each size, to learn in one round what the hints are worth.
+    /// The pools shun the next best: that costs little if the hints are wrong, and keeps most from reacting if not.
     pub(super) fn try_hints(&mut self, rng: &mut Random) {
         if self.posterior.fair_answers().next().is_some() {
             return;
@@ -47,10 +48,12 @@ impl Plate<'_> {
             ahead[set.members.len()] += 1;
             ahead[set.members.len()]
         };
-        let turns: Vec<usize> = hinted.iter().copied().map(turn).collect();
-        for (_, set) in
-            turns.into_iter().zip(hinted).sorted_by_key(|&(turn, _)| turn).take(self.capacity / WELLS_PER_TRIAL)
-        {
+        let turns: Vec<_> =
+            hinted.iter().copied().map(turn).zip(hinted.iter().copied()).sorted_by_key(|&(turn, _)| turn).collect();
+        let most = |size: usize| self.posterior.evidence.rules().items * size * size / ITEMS_PER_SHUNNED;
+        let shunned = turns.iter().filter(|(turn, set)| *turn <= most(set.members.len()));
+        self.shunned = shunned.map(|&(_, set)| Candidate { intensity: SHUNNED, ..set.clone() }).collect();
+        for (_, set) in turns.into_iter().take(self.capacity / WELLS_PER_TRIAL) {
             let pool = set.members[..].into();
             if self.room() > 0 && self.is_new(&pool) {
                 self.choose(Reason::Hint, pool, rng);

@@ -44,7 +44,7 @@ impl Plate<'_> {
             let orders = self.orders(
                 &valued,
                 aim,
-                if self.capacity > MOST_WELLS_TRIED { 1 } else { TRIES },
+                if self.capacity > MOST_WELLS_TRIED || self.is_sample_sparse { 1 } else { TRIES },
                 self.posterior.effort.pack_steps / 4,
                 rng,
             );

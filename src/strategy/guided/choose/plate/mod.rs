@@ -3,11 +3,13 @@
 mod clearance;
 mod cover;
 mod direct;
-
 mod inform;
 mod ladder;
+mod narrow;
 mod novelty;
 mod split;
+
+use std::borrow::Cow;
 
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
@@ -20,7 +22,7 @@ use super::{Reason, covering_design, trace};
 use crate::lattice::ItemSet;
 
 use crate::strategy::Request;
-use crate::strategy::guided::belief::{Posterior, Worlds};
+use crate::strategy::guided::belief::{Posterior, Suspect, Worlds};
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::plate::*;
 use crate::strategy::guided::{Random, assay};
@@ -32,6 +34,10 @@ pub struct Plate<'a> {
     /// The open sets with their worth.
     sets: Vec<(&'a Candidate, f64)>,
     needs: Vec<Needs>,
+    /// Sets that pools keep clear of, whatever is believed of them.
+    shunned: Vec<Candidate>,
+    /// Whether the sample of the open sets leaves out many items, which pools that are fitted to it would never hold.
+    is_sample_sparse: bool,
     /// The pending pools, then the chosen ones.
     wells: Vec<ItemSet>,
     reasons: Vec<Reason>,
@@ -50,16 +56,10 @@ pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) 
     plate.confirm(rng);
     plate.test_likely(&suspects, request.budget_after == Some(0), rng);
     plate.ladder(rng);
-    // Early on, a well that tells little gives way to one that clears sets. Near the end it may save a round.
-    let is_early = plate.is_early();
-    if is_early {
-        plate.split(rng);
+    if !plate.narrow(rng) {
+        plate.search(&suspects, rng);
+        plate.cover_at_random(request.proof.witnesses(posterior.evidence), rng);
     }
-    plate.inform(if is_early { EARLY_NOVELTY } else { LEAST_NOVELTY }, rng);
-    if let Some(size) = covering_design::size(posterior) {
-        plate.spread(size, rng);
-    }
-    plate.close(&suspects, rng);
 
     plate.reasons.iter().zip(&plate.wells).skip(request.pending.len()).for_each(|(&reason, pool)| trace(reason, pool));
     plate.wells.split_off(request.pending.len())
@@ -70,12 +70,16 @@ impl<'a> Plate<'a> {
     fn new(posterior: &'a Posterior<'a>, drawn: &'a [Candidate], request: &Request<'a>, rng: &mut Random) -> Self {
         let worlds = Worlds::new(posterior, rng);
         let sets = posterior.valued(drawn);
+        let sampled = || drawn.iter().flat_map(|set| set.members.iter().copied());
         let mut plate = Self {
+            is_sample_sparse: !posterior.lists_all()
+                && sampled().count() < SETS_PER_ITEM * sampled().collect::<ItemSet>().len().max(1),
             posterior,
             novelty: Novelty::new(worlds.len()),
             needs: Needs::of(posterior, &sets, &worlds),
             worlds,
             sets,
+            shunned: Vec::new(),
             wells: Vec::new(),
             reasons: Vec::new(),
             capacity: request.pending.len() + request.count,
@@ -83,6 +87,20 @@ impl<'a> Plate<'a> {
         };
         request.pending.iter().for_each(|pool| plate.choose(Reason::Pending, pool.clone(), rng));
         plate
+    }
+
+    /// Adds wells that tell different things, and then those that the proof needs.
+    fn search(&mut self, suspects: &[Suspect], rng: &mut Random) {
+        // Early on, a well that tells little gives way to one that clears sets. Near the end it may save a round.
+        let is_early = self.is_early();
+        if is_early {
+            self.split(rng);
+        }
+        self.inform(if is_early { EARLY_NOVELTY } else { LEAST_NOVELTY }, rng);
+        if let Some(size) = covering_design::size(self.posterior) {
+            self.spread(size, rng);
+        }
+        self.close(suspects, rng);
     }
 
     fn room(&self) -> usize {
@@ -104,9 +122,10 @@ impl<'a> Plate<'a> {
         self.reasons.push(reason);
     }
 
-    /// The open sets, each worth what `worth` makes of it, its value and its needs.
+    /// The open sets, each worth what `worth` makes of it, its value and its needs. Then the shunned ones.
     fn revalued(&self, mut worth: impl FnMut(&Candidate, f64, &Needs) -> f64) -> Vec<(&Candidate, f64)> {
-        self.sets.iter().zip(&self.needs).map(|(&(set, value), needs)| (set, worth(set, value, needs))).collect()
+        let sets = self.sets.iter().zip(&self.needs).map(|(&(set, value), needs)| (set, worth(set, value, needs)));
+        sets.chain(self.shunned.iter().map(|set| (set, 0.0))).collect()
     }
 
     /// Searches for a few pools side by side, each from a seed of its own.
@@ -118,6 +137,8 @@ impl<'a> Plate<'a> {
         steps: usize,
         rng: &mut Random,
     ) -> Vec<Order> {
+        let telling = || valued.iter().copied().filter(|(set, _)| set.copies <= FEW_COPIES).collect();
+        let valued = &if self.is_sample_sparse { Cow::Owned(telling()) } else { Cow::Borrowed(valued) };
         let seeds: Vec<u64> = (0..tries).map(|_| rng.random()).collect();
         let search =
             |seed| Order::packed(self.posterior, valued, &ItemSet::new(), aim, steps, &mut Random::seed_from_u64(seed));
