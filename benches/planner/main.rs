@@ -243,7 +243,9 @@ fn main() -> Result<()> {
             costs(&options, 10, [singles, pairs, many_pairs, triples, sparse, huge, mixed, wide, matching, hubs])
         }
         Section::Plates => {
-            let plates = [&singles, &pairs, &triples, &mixed, &hubs, &many_pairs].map(|case| case.batched(96));
+            let wide_pairs = uniform("pairs-10000", 10_000, &[2; 10]);
+            let plates = [&singles, &pairs, &triples, &mixed, &hubs, &many_pairs, &wide_pairs, &sparse]
+                .map(|case| case.batched(96));
             costs(&options, 10, plates.into_iter().chain([pairs.batched(8), many_pairs.batched(384)]))
         }
         Section::Limits => {
