@@ -42,8 +42,9 @@ pub(super) struct Tallies {
     all: Vec<Tally>,
     places: FxHashMap<u64, usize>,
     hasher: RandomState,
-    /// The sets within the depth that were tested on their own and seem inert, and those of them below it.
+    /// The pools that seem inert: all, those within the depth, and those below it.
     pub inert: usize,
+    pub inert_within: usize,
     pub inert_below: usize,
     upsets: (usize, usize),
 }
@@ -106,10 +107,12 @@ impl Evidence {
         } else {
             tally.repeats.no += 1;
         }
-        let (was, is) = (usize::from(before.repeats.is_inert()), usize::from(tally.repeats.is_inert()));
-        for (count, counts) in [(&mut self.tallies.inert, room >= 0), (&mut self.tallies.inert_below, room > 0)] {
+        let after = *tally;
+        let (was, is) = (usize::from(before.repeats.is_inert()), usize::from(after.repeats.is_inert()));
+        let Tallies { inert, inert_within, inert_below, .. } = &mut self.tallies;
+        for (count, counts) in [(inert, true), (inert_within, room >= 0), (inert_below, room > 0)] {
             *count = if counts { *count + is - was } else { *count };
         }
-        (before, *tally)
+        (before, after)
     }
 }

@@ -117,7 +117,11 @@ impl Session {
             let again = Self { halt: None, ..self.clone() }.conclude(conclusion.basis, conclusion.complete_up_to);
             let is_as_sure = |edge: &ProvedEdge| {
                 let chance = |edge: &ProvedEdge| edge.probability.unwrap_or(2.0);
-                let mut same = again.edges.iter().filter(|it| it.items == edge.items && it.unchecked == edge.unchecked);
+                // An earlier release checked a larger edge with fewer tests. The chance that it states is still true.
+                let was_enough =
+                    !evidence.rules().seeks(&edge.items) && edge.probability >= Some(self.settings.confidence);
+                let is_as_checked = |it: &ProvedEdge| it.unchecked == edge.unchecked || was_enough;
+                let mut same = again.edges.iter().filter(|it| it.items == edge.items && is_as_checked(it));
                 same.any(|it| (chance(it) - chance(edge)).abs() < 1e-6)
             };
             let is_same = again.grounds == conclusion.grounds

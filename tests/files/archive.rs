@@ -31,6 +31,14 @@ fn another_server_imports_a_session_with_nothing_lost_and_carries_on() {
 }
 
 #[test]
+fn a_larger_edge_that_an_earlier_release_checked_with_two_yeses_stays_as_it_was() {
+    let server = Server::start();
+    let copy = server.upload("/sessions/import", include_str!("larger_edge.json")).expect(201);
+    let edge = &server.get(&format!("{}/hypergraph", copy.header("location"))).ok()["edges"][0];
+    assert_eq!((&edge["items"], &edge["checked"]), (&json!(["1", "2", "3"]), &json!(true)));
+}
+
+#[test]
 fn a_damaged_or_newer_file_is_refused() {
     let server = Server::start();
     let (path, _) = server.create(json!({"items": 8, "max_edge_size": 2}));
