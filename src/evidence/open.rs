@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::Evidence;
+use super::{Bounds, Evidence, Noise};
 use crate::lattice::search::{self, DepthFirst, Queue, Space, Stopped, Work};
 use crate::lattice::{Family, Item, ItemSet};
 
@@ -29,6 +29,7 @@ pub struct OpenSets<'a> {
 
 struct Escapes<'a> {
     evidence: &'a Evidence,
+    bounds: Bounds,
     depth: usize,
     reach: Reach,
     /// Steps for one operation on a set of items.
@@ -56,7 +57,14 @@ struct Node {
 impl<'a> OpenSets<'a> {
     pub fn new(evidence: &'a Evidence, depth: usize, reach: Reach) -> Self {
         let rules = evidence.rules();
-        let space = Escapes { evidence, depth, reach, step: 1 + rules.items / 256, cut_by_depth: false };
+        let space = Escapes {
+            evidence,
+            bounds: evidence.bounds,
+            depth,
+            reach,
+            step: 1 + rules.items / 256,
+            cut_by_depth: false,
+        };
         let everything = ItemSet::full(rules.items);
         let mut queue: DepthFirst<Node> = if rules.trusts_only_direct_tests() {
             vec![Node { no: ItemSet::new(), ..space.root(ItemSet::new(), everything) }]
@@ -81,6 +89,12 @@ impl<'a> OpenSets<'a> {
         self
     }
 
+    /// Only those that no pool speaks against, which are all that would be open if answers were exact.
+    pub fn unseen(mut self) -> Self {
+        self.space.bounds = Bounds::new(Noise::NONE, 0.0);
+        self
+    }
+
     /// The next open set, or `None` when there is no other.
     pub fn next(&mut self, work: &mut Work) -> Result<Option<ItemSet>, Stopped> {
         search::next(&mut self.space, &mut self.queue, work)
@@ -100,7 +114,7 @@ impl Escapes<'_> {
 
     fn root(&self, chosen: ItemSet, allowed: ItemSet) -> Node {
         let allowed = chosen.iter().fold(allowed, |allowed, item| self.beside(item, &allowed));
-        let yes = if self.evidence.bounds.can_reopen() {
+        let yes = if self.bounds.can_reopen() {
             self.evidence.yes_pools().supersets(&chosen).intersection(&self.evidence.telling_yes)
         } else {
             ItemSet::new()
@@ -118,7 +132,7 @@ impl Escapes<'_> {
 
     /// Whether a set in `node`'s yes-pools is cleared by lying in `no` no-pools.
     fn cleared_by(&self, node: &Node, no: usize) -> bool {
-        no >= self.evidence.bounds.nos_to_clear(node.yes.len())
+        no >= self.bounds.nos_to_clear(node.yes.len())
     }
 
     fn child(&self, node: &Node, item: Item, work: &mut Work) -> Option<Node> {
@@ -139,7 +153,7 @@ impl Escapes<'_> {
     /// Takes out of `node.ways`, a word at a time, items that would make a cleared set.
     fn keep_last_items(&self, node: &mut Node) {
         let evidence = self.evidence;
-        let lacking = |yeses| evidence.bounds.nos_to_clear(yeses).saturating_sub(node.inside);
+        let lacking = |yeses| self.bounds.nos_to_clear(yeses).saturating_sub(node.inside);
         let most = lacking(node.yes.len());
         if most == 1 {
             return subtract_all(&mut node.ways, evidence.no_pools(), &node.no);

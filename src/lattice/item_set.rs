@@ -183,7 +183,11 @@ impl ItemSet {
 
     #[cold]
     fn retain(&mut self, stays: impl Fn(Item) -> bool) {
-        *self = self.iter().filter(|&item| stays(item)).collect();
+        match &mut self.0 {
+            List(items) => items.retain(|&item| stays(item)),
+            Bits(_) => *self = self.iter().filter(|&item| stays(item)).collect(),
+        }
+        self.pack_unless_thin();
     }
 
     fn pack_unless_thin(&mut self) {

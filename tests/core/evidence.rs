@@ -1,4 +1,6 @@
-use hyperprobe::evidence::{Assurance, Evidence, Noise, Observation, Proof, QueryId, Rules, Standard, Verdict};
+use hyperprobe::evidence::{
+    Assurance, Evidence, Noise, Observation, OpenSets, Proof, QueryId, Reach, Rules, Standard, Verdict,
+};
 use hyperprobe::lattice::ItemSet;
 use hyperprobe::lattice::search::Work;
 use itertools::{Itertools, iproduct};
@@ -162,6 +164,31 @@ fn under_noise_an_edge_is_listed_at_once_and_needs_more_yeses_the_more_inert_set
     assert!(!is_checked(&evidence));
     record(&mut evidence, [[0].into()], true);
     assert!(is_checked(&evidence));
+}
+
+#[test]
+fn any_inert_pool_could_have_been_taken_for_a_larger_edge() {
+    let noise = Noise { false_positive: 0.02, false_negative: 0.02, confidence: 0.99 };
+    let (mut evidence, edge) =
+        (Evidence::new(Rules { noise: Some(noise), ..Rules::new(200, 1) }), ItemSet::from([0, 1]));
+    record(&mut evidence, (2..100).flat_map(|item| [[0, item].into(), [1, item].into()]), false);
+    // Among 200 inert pools, one gives two false yeses in a row about once in 13 screens.
+    record(&mut evidence, [edge.clone(), edge.clone()], true);
+    assert!(!evidence.assurance(&evidence.edges()[0]).checked);
+    record(&mut evidence, [edge], true);
+    assert!(evidence.assurance(&evidence.edges()[0]).checked);
+}
+
+#[test]
+fn under_noise_the_unseen_sets_are_those_in_no_no_pool_whatever_reacted() {
+    for seed in 0..SEEDS {
+        let history = History::new(Lab::Noisy, seed);
+        let (evidence, depth) = (history.evidence(), history.rules.depth);
+        let mut search = OpenSets::new(&evidence, depth, Reach::All).unseen();
+        let found = std::iter::from_fn(|| search.next(&mut Work::unlimited()).unwrap()).sorted().collect_vec();
+        let is_unseen = |set: &ItemSet| set.len() <= depth && evidence.is_open(set) && evidence.against(set).is_empty();
+        assert_eq!(found, every_set(&history).into_iter().filter(is_unseen).sorted().collect_vec(), "{seed}");
+    }
 }
 
 #[test]

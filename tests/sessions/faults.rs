@@ -195,3 +195,13 @@ fn a_lone_pair_is_found_despite_errors_that_it_gives_few_chances_to_measure() {
         assert_eq!(bench.edges(), hidden.edges.iter().cloned().collect());
     }
 }
+
+#[test]
+fn allowing_for_errors_costs_few_plates_among_too_many_sets_to_list() {
+    let hidden = families::uniform(&mut rng(0), 300, &[3; 14]);
+    let mut bench = Bench::new(json!({"items": 300, "max_edge_size": 3, "batch_size": 96, "seed": 0}));
+    assert_eq!(bench.run(|query| hidden.reacts(&query.pool)), Status::Complete);
+    assert_eq!(bench.edges(), hidden.edges.iter().cloned().collect());
+    // Naming the edges takes 273 bits, or three plates.
+    assert!(bench.session.progress().rounds <= 9, "{}", bench.state()["progress"]);
+}

@@ -47,7 +47,7 @@ pub mod effort {
     pub const PLATE_PACK_SETS: usize = 4096;
     pub const WORLDS_PER_WELL: usize = 8;
     pub const PLATE_WORLDS: (usize, usize) = (512, 1536);
-    pub const CHAIN_STEPS_PER_WELL: usize = 500_000;
+    pub const CHAIN_STEPS_PER_WELL: usize = 200_000;
     pub const CHAIN_WELLS: usize = 200;
     /// Under a cap.
     pub const CAPPED_SETS: usize = 30_000;
@@ -253,8 +253,8 @@ pub mod posterior {
 pub mod chain {
     /// How much an explained yes gains in log-likelihood when answers are exact: enough to outweigh any prior.
     pub const CERTAIN: f64 = 120.0;
-    /// A group whose log-weight is this far below the best is never drawn.
-    pub const NEGLIGIBLE: f64 = 16.0;
+    /// A group with this share of the best one's weight is never drawn.
+    pub const NEGLIGIBLE: f64 = 1e-7;
     /// Remembered choices are dropped when they hold more entries than this.
     pub const MOST_REMEMBERED: usize = 2_000_000;
     /// What a move costs beside the groups that it weighs.
@@ -272,6 +272,8 @@ pub mod larger_edges {
     /// The worlds whose errors are counted, and the standard deviations by which those must exceed the rates.
     pub const CHECKED_WORLDS: usize = 16;
     pub const EXCESS_ERRORS: f64 = 2.0;
+    /// The errors for each yes-pool that a chain which has not settled may add.
+    pub const UNSETTLED: f64 = 0.17;
 }
 
 /// What users are told.
@@ -423,10 +425,10 @@ pub mod ladder {
 /// A round's wells inside one yes-pool.
 pub mod split {
     /// They take at most this share of the free wells.
-    pub const SPLIT_SHARE: f64 = 0.5;
+    pub const SPLIT_SHARE: f64 = 0.4;
     /// A pool is split if it holds so many edges, in up to so many ways, each of which must add this much variance.
     pub const LEAST_EDGES: f64 = 0.5;
-    pub const SPLITS: usize = 5;
+    pub const SPLITS: usize = 4;
     pub const SPLIT_NOVELTY: f64 = 0.2;
 }
 
@@ -451,8 +453,6 @@ pub mod inform {
     /// The fewest recent wells whose share of yeses corrects the aim, and the even answers that are counted with them.
     pub const RECENT: usize = 48;
     pub const EVEN_ANSWERS: f64 = 6.0;
-    /// How far the cuts that are tried lie on either side of the goal, as a share of it.
-    pub const SPREAD: f64 = 0.24;
     /// A round is early if the doubt is so many bits for each of its wells.
     pub const EARLY_BITS: f64 = 2.6;
     /// A well that adds less than this length explains nothing, and one well is remembered for so many worlds.
@@ -461,7 +461,7 @@ pub mod inform {
     /// What a set keeps of its worth when the round has covered it.
     pub const STALE_WORTH: f64 = 0.002;
     /// What the doubt about the sets is worth, against settling them.
-    pub const DOUBT_WORTH: f64 = 0.5;
+    pub const DOUBT_WORTH: f64 = 2.0;
 }
 
 /// A round's covering wells.
@@ -479,14 +479,18 @@ pub mod plate {
     /// An informative well must add this much unexplained variance, of at most a quarter; in an early round, the second.
     pub const LEAST_NOVELTY: f64 = 0.08;
     pub const EARLY_NOVELTY: f64 = 0.15;
+    /// Under noise a well that tells less is still worth having, since it outvotes a wrong answer.
+    pub const NOISY_NOVELTY: f64 = 0.03;
     /// The first round is planned as if edges were this many times denser than the planner's guess, or the user's.
     pub const FIRST_EXCESS: f64 = 2.2;
     pub const GUESSED_EXCESS: f64 = 1.3;
     /// Pools that are searched for side by side, for each well.
     pub const TRIES: usize = 2;
-    /// A sample with fewer sets for each of its items is sparse. Pools then heed only the sets that stand for so few.
+    /// A sample with fewer sets for each of its items is sparse.
     pub const SETS_PER_ITEM: usize = 3;
+    /// Pools then heed only the sets that stand for so few, and have this chance.
     pub const FEW_COPIES: f64 = 4.0;
+    pub const LEAST_HEEDED: f64 = 0.0005;
     /// A phase ends when so many searches have found no well worth adding.
     pub const MISSES: usize = 2;
     /// A set less likely than this is never tested on its own.

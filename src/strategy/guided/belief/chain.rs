@@ -19,18 +19,21 @@ pub struct Group {
     pub mass: f64,
 }
 
-/// The groups that an edge may come from, with running totals of their weights.
+/// Where an edge may come from, with running totals of the weights. `None` stands for any group, by its mass.
 struct Choices {
-    groups: Vec<(Id<Group>, f64)>,
+    groups: Vec<(Option<Id<Group>>, f64)>,
     ln_total: f64,
 }
 
+/// A group, its mass, and the number of pools that it would explain.
+type Explaining = (Id<Group>, f64, usize);
+
 pub struct Chain {
     pub groups: Vec<Group>,
-    ln_masses: Vec<f64>,
-    /// The words of each group's pools, `width` to a group: weighing reads little else, so they lie side by side.
-    rows: Vec<u64>,
-    width: usize,
+    /// The running totals of their masses.
+    totals: Vec<(Id<Group>, f64)>,
+    /// For each group its mass again, and room to count its unexplained pools. Weighing reads little else.
+    tallies: Vec<(f64, usize)>,
     /// The groups of the present edges.
     pub edges: Vec<Id<Group>>,
     /// For each yes-pool, the groups in it and the number of present edges in it.
@@ -52,16 +55,9 @@ impl Chain {
             group.pools.iter().for_each(|pool| inside[pool as usize].push(at));
         }
         let unexplained = (0..).zip(&inside).filter(|(_, groups)| !groups.is_empty()).map(|(pool, _)| pool).collect();
-        let width = ItemSet::full(pools).width();
-        let mut rows = Vec::with_capacity(width * groups.len());
-        for (count, group) in (1..).zip(&groups) {
-            rows.extend_from_slice(&group.pools.words());
-            rows.resize(count * width, 0);
-        }
-        Self {
-            rows,
-            width,
-            ln_masses: groups.iter().map(|group| group.mass.ln()).collect(),
+        let mut chain = Self {
+            totals: Vec::new(),
+            tallies: Vec::new(),
             groups,
             edges: Vec::new(),
             inside,
@@ -71,26 +67,35 @@ impl Chain {
             remembered: FxHashMap::default(),
             entries: 0,
             steps: 0,
-        }
+        };
+        chain.reweigh();
+        chain
     }
 
     /// Multiplies the mass of each stratum by its factor.
     pub fn rescale(&mut self, factors: &[f64]) {
         self.groups.iter_mut().for_each(|group| group.mass *= factors[group.stratum.index()]);
-        self.ln_masses = self.groups.iter().map(|group| group.mass.ln()).collect();
+        self.reweigh();
+    }
+
+    fn reweigh(&mut self) {
+        self.totals = running(Id::all().zip(self.groups.iter().map(|group| group.mass)));
+        self.tallies = self.groups.iter().map(|group| (group.mass, 0)).collect();
         self.forget();
     }
 
-    /// Starts again from no edges, to reach another mode.
+    /// Starts again, to reach another mode: each pool that is still unexplained may get an edge, the tightest first.
     pub fn restart(&mut self, rng: &mut Random) {
         while !self.edges.is_empty() {
             self.remove(0);
         }
-        if self.gain.is_none() {
-            while !self.unexplained.is_empty() {
-                let (group, _) = self.choose(rng);
+        let mut untried = self.unexplained.clone();
+        while let Some(pool) = self.tightest(&untried) {
+            let Choices { groups, ln_total } = self.choices(&self.explaining_in(pool), 0.0);
+            if let Some(group) = pick(&groups, rng).filter(|_| rng.random::<f64>() * (1.0 + (-ln_total).exp()) < 1.0) {
                 self.add(group);
             }
+            untried = untried.intersection(&self.unexplained).without(pool);
         }
     }
 
@@ -145,42 +150,68 @@ impl Chain {
     /// Draws a group by its mass times the likelihood that it would add. Also gives the sum of those.
     fn choose(&mut self, rng: &mut Random) -> (Id<Group>, f64) {
         self.steps += STEPS_PER_MOVE;
-        if !self.remembered.contains_key(&self.unexplained) {
-            if self.entries > MOST_REMEMBERED {
-                self.forget();
-            }
-            let choices = self.choices();
-            self.entries += choices.groups.len() + 4;
-            self.remembered.insert(self.unexplained.clone(), choices);
+        let draw = |choices: &Choices, totals: &[_], rng: &mut Random| {
+            (pick(&choices.groups, rng).unwrap_or_else(|| pick(totals, rng)), choices.ln_total)
+        };
+        if let Some(choices) = self.remembered.get(&self.unexplained) {
+            return draw(choices, &self.totals, rng);
         }
-        let Choices { groups, ln_total } = &self.remembered[&self.unexplained];
-        (pick(groups, rng), *ln_total)
+        if self.entries > MOST_REMEMBERED {
+            self.forget();
+        }
+        let explaining = self.explaining();
+        let choices = self.choices(&explaining, self.totals[self.totals.len() - 1].1);
+        let drawn = draw(&choices, &self.totals, rng);
+        self.entries += choices.groups.len() + 4;
+        self.remembered.insert(self.unexplained.clone(), choices);
+        drawn
     }
 
-    fn choices(&mut self) -> Choices {
-        // With exact answers the new edge must explain every pool, so the pool with the fewest groups has them all.
-        let fewest = self.unexplained.iter().map(|pool| &self.inside[pool as usize]).min_by_key(|groups| groups.len());
+    /// All groups together weigh `mass`, so only what the `explaining` ones weigh beyond their own is worked out.
+    fn choices(&self, explaining: &[Explaining], mass: f64) -> Choices {
         let gain = self.gain.unwrap_or(CERTAIN);
-        let unexplained = self.unexplained.words();
-        let weigh = |group: Id<Group>| {
-            let row = &self.rows[group.index() * self.width..];
-            let explained: u32 = row.iter().zip(&*unexplained).map(|(own, open)| (own & open).count_ones()).sum();
-            (group, self.ln_masses[group.index()] + gain * f64::from(explained))
-        };
-        let mut groups: Vec<(Id<Group>, f64)> = match fewest.filter(|_| self.gain.is_none()) {
-            Some(groups) => groups.iter().copied().map(weigh).collect(),
-            None => Id::all().take(self.groups.len()).map(weigh).collect(),
-        };
-        self.steps += groups.len();
-        let most = groups.iter().fold(f64::MIN, |most, &(_, ln_weight)| most.max(ln_weight));
-        groups.retain(|&(_, ln_weight)| ln_weight > most - NEGLIGIBLE);
-        let mut total = 0.0;
-        for (_, weight) in &mut groups {
-            total += (*weight - most).exp();
-            *weight = total;
+        let most = explaining.iter().map(|&(.., pools)| pools).max().unwrap_or(0);
+        // Against that of the most pools, since it would overflow.
+        let likelihoods: Vec<f64> = (0..=most).map(|pools| (-gain * (most - pools) as f64).exp()).collect();
+        let any = (None, mass * likelihoods[0]);
+        let beyond = |&(group, mass, pools): &Explaining| (Some(group), mass * (likelihoods[pools] - likelihoods[0]));
+        let weights = || explaining.iter().map(beyond).chain([any]);
+        let least = NEGLIGIBLE * weights().fold(0.0, |most, (_, weight)| weight.max(most));
+        let groups = running(weights().filter(|&(_, weight)| weight >= least));
+        Choices { ln_total: groups[groups.len() - 1].1.ln() + gain * most as f64, groups }
+    }
+
+    /// The one of `pools` that holds the fewest groups.
+    fn tightest(&self, pools: &ItemSet) -> Option<u32> {
+        pools.iter().min_by_key(|&pool| self.inside[pool as usize].len())
+    }
+
+    fn explaining_in(&self, pool: u32) -> Vec<Explaining> {
+        let count = |&id: &Id<Group>| (id, self.groups[id].mass, self.groups[id].pools.common(&self.unexplained));
+        self.inside[pool as usize].iter().map(count).collect()
+    }
+
+    fn explaining(&mut self) -> Vec<Explaining> {
+        if self.gain.is_none() {
+            // The new edge must explain every pool, so any one of them has all the groups that can.
+            let explaining = self.tightest(&self.unexplained).map_or_else(Vec::new, |pool| self.explaining_in(pool));
+            self.steps += explaining.len();
+            return explaining;
         }
-        groups.shrink_to_fit();
-        Choices { groups, ln_total: total.ln() + most }
+        let mut met = Vec::new();
+        for groups in self.unexplained.iter().map(|pool| &self.inside[pool as usize]) {
+            self.steps += groups.len();
+            for &group in groups {
+                let (_, pools) = &mut self.tallies[group.index()];
+                met.extend((*pools == 0).then_some(group));
+                *pools += 1;
+            }
+        }
+        let tally = |group: Id<Group>| {
+            let (mass, pools) = &mut self.tallies[group.index()];
+            (group, *mass, std::mem::take(pools))
+        };
+        met.into_iter().map(tally).collect()
     }
 
     fn forget(&mut self) {
@@ -189,11 +220,43 @@ impl Chain {
     }
 }
 
+fn running<T>(weights: impl Iterator<Item = (T, f64)>) -> Vec<(T, f64)> {
+    let mut total = 0.0;
+    let add = |(entry, weight)| {
+        total += weight;
+        (entry, total)
+    };
+    weights.map(add).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
 
     use super::*;
+
+    #[test]
+    fn under_noise_it_visits_each_set_as_often_as_summing_over_all_worlds_says() {
+        let (gain, sets) = (2.0, [(&[0][..], 0.2f64), (&[1], 0.1), (&[0, 1], 0.05), (&[1, 2], 0.01), (&[], 0.3)]);
+        let weight = |world: usize| {
+            let holds = |at: usize| world >> at & 1 == 1;
+            let explained: ItemSet = (0..5).filter(|&at| holds(at)).flat_map(|at| sets[at].0).copied().collect();
+            let prior: f64 = (0..5).map(|at| if holds(at) { sets[at].1.exp_m1() } else { 1.0 }).product();
+            prior * (gain * explained.len() as f64).exp()
+        };
+        let group = |&(pools, mass): &(&[u32], f64)| Group { pools: pools.into(), stratum: Stratum::plain(1), mass };
+        let (mut chain, mut rng) =
+            (Chain::new(sets.iter().map(group).collect(), 3, Some(gain)), Random::seed_from_u64(0));
+        for at in 0..5 {
+            let holds_it = |_: &usize| {
+                (0..20).for_each(|_| chain.step(&mut rng));
+                chain.edges.contains(&Id::new(at))
+            };
+            let share = (0..10_000).filter(holds_it).count() as f64 / 10_000.0;
+            let due: f64 = (0..32).filter(|world| world >> at & 1 == 1).map(weight).sum();
+            assert!((share - due / (0..32).map(weight).sum::<f64>()).abs() < 0.03, "{at}: {share}");
+        }
+    }
 
     #[test]
     fn it_visits_each_explanation_as_often_as_bayes_rule_says() {

@@ -4,6 +4,7 @@ use super::{Posterior, World};
 use crate::evidence::{Answer, Evidence, QueryId};
 use crate::lattice::ItemSet;
 use crate::strategy::guided::assay;
+use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::larger_edges::*;
 
 impl Posterior<'_> {
@@ -19,10 +20,21 @@ impl Posterior<'_> {
         if spoiled.len() as f64 >= SPOILED_SHARE * SPOILED_WINDOW as f64 { spoiled } else { Vec::new() }
     }
 
+    /// Whether an edge that is not sought is listed, or the worlds hold one on average. A false alarm passes.
+    pub(super) fn has_larger_edges(&self) -> bool {
+        let is_beyond = |set: &Candidate| set.members.len() > self.evidence.rules().depth || !set.stratum.is_sought();
+        let beyond = self.worlds.iter().flatten().filter(|&&set| is_beyond(&self.inside[set]));
+        self.sizes() > self.evidence.rules().depth
+            && (self.evidence.edges_beyond().next().is_some() || beyond.count() >= self.worlds.len())
+    }
+
     /// Whether the modelled sizes fail to explain the answers: at all, or without more errors than were declared.
     pub fn needs_larger_edges(&self) -> bool {
         let Some(rates) = assay::error_rates(self.evidence) else { return self.strays > 0 };
-        let no_pools = self.evidence.no_pools();
+        let (rules, no_pools) = (self.evidence.rules(), self.evidence.no_pools());
+        if self.sizes() <= rules.depth && self.evidence.shows_larger_edges() {
+            return true;
+        }
         let errors = |world: &World| {
             let (mut true_yeses, mut false_nos) = (ItemSet::new(), ItemSet::new());
             for members in world.iter().map(|&set| &self.inside[set].members) {
@@ -34,10 +46,7 @@ impl Posterior<'_> {
         let worlds = self.worlds.iter().step_by(self.worlds.len() / CHECKED_WORLDS);
         let errors = worlds.clone().map(errors).sum::<usize>() as f64 / worlds.count() as f64;
         let expected = rates.false_positive * no_pools.len() as f64 + rates.false_negative * self.pools.len() as f64;
-        // Until a larger edge is shown, a few yeses too many are better put down to a rate that is still too low.
-        let rules = self.evidence.rules();
-        let is_shown = self.evidence.shows_larger_edges();
-        let expected = if is_shown || rules.first_noise.is_none() { expected } else { 3.0 * expected + 4.0 };
+        let expected = expected + UNSETTLED * self.pools.len() as f64;
         errors > expected + EXCESS_ERRORS * (expected + 1.0).sqrt()
     }
 }

@@ -68,7 +68,7 @@ impl<'a> Posterior<'a> {
         let mut posterior = Self {
             evidence,
             depth,
-            cap: if sizes > evidence.rules().depth { larger_edges::quiet_cap(evidence) } else { evidence.rules().cap },
+            cap: evidence.rules().cap,
             pools: pools_to_explain(evidence),
             reacting: Family::new(),
             inside: Vec::new(),
@@ -97,6 +97,9 @@ impl<'a> Posterior<'a> {
             posterior.inside.extract_if(.., |set| model.presumed.chance(&set.members).is_some()).collect();
         posterior.explain(&presumed, rng);
         posterior.presume(presumed, rng);
+        if posterior.has_larger_edges() {
+            posterior.cap = larger_edges::quiet_cap(evidence);
+        }
         for candidate in &mut posterior.outside {
             candidate.intensity *= posterior.factors[candidate.stratum.index()];
         }
@@ -150,6 +153,11 @@ impl<'a> Posterior<'a> {
     /// Whether every open set within the depth is listed.
     pub fn lists_all(&self) -> bool {
         self.depth <= self.sizes() && self.model.layers.iter().take(self.depth).all(|layer| layer.is_whole)
+    }
+
+    /// The same, but for sets that have answered no and are open only because that may be wrong.
+    pub fn lists_unseen(&self) -> bool {
+        self.depth <= self.sizes() && self.model.layers.iter().take(self.depth).all(|layer| layer.has_unseen)
     }
 
     fn is_inside(&self, members: &[Item]) -> bool {

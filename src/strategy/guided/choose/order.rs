@@ -42,6 +42,11 @@ impl Order {
         order
     }
 
+    /// The items of `core`, and then the others at random.
+    pub fn random(posterior: &Posterior<'_>, core: impl IntoIterator<Item = Item>, rng: &mut Random) -> Self {
+        Self::new(posterior, core.into_iter().chain(shuffled(posterior, rng)))
+    }
+
     /// The best pool around `core` for sets with these values, the most useful items first.
     pub fn packed(
         posterior: &Posterior<'_>,
@@ -51,6 +56,9 @@ impl Order {
         steps: usize,
         rng: &mut Random,
     ) -> Self {
+        if valued.is_empty() {
+            return Self::random(posterior, core, rng);
+        }
         let rules = posterior.evidence.rules();
         let reacting = posterior.reacting.sets().iter().map(|set| set.iter().collect::<Vec<_>>());
         let barred = (posterior.evidence.barriers().sets().map(Vec::from).chain(reacting))
@@ -63,13 +71,16 @@ impl Order {
         let packed = Packer::new(rules.items, posterior.cap, sets.map(|(set, load)| (set.iter().copied(), load)), rng)
             .pack(core, aim, steps, rng);
         // Where the search saw only a sample, the other items hold open sets too.
-        let mut others: Vec<Item> = if is_whole { Vec::new() } else { (0..rules.items as Item).collect() };
-        others.shuffle(rng);
-        Self::new(posterior, packed.into_iter().chain(others))
+        if is_whole { Self::new(posterior, packed) } else { Self::random(posterior, packed, rng) }
     }
 
     pub fn prefix(&self, length: usize) -> ItemSet {
         self.items[..length].into()
+    }
+
+    /// The longest prefix that more likely answers no than yes.
+    pub fn likely_quiet(&self, worlds: &Worlds) -> ItemSet {
+        self.prefix(self.quiet_shares(worlds).iter().rposition(|&quiet| quiet > 0.5).unwrap_or(0))
     }
 
     /// The length of the shortest prefix that holds `members`; past the end if none does.
@@ -135,6 +146,12 @@ impl Order {
         }
         chances
     }
+}
+
+pub fn shuffled(posterior: &Posterior<'_>, rng: &mut Random) -> Vec<Item> {
+    let mut items: Vec<Item> = (0..posterior.evidence.rules().items as Item).collect();
+    items.shuffle(rng);
+    items
 }
 
 /// The sets as loads for the search: the weighty ones, and a fair sample of the rest.

@@ -4,6 +4,7 @@
 
 mod features;
 mod hinted;
+mod listing;
 mod odds;
 mod presumption;
 mod regression;
@@ -12,6 +13,7 @@ mod shortlist;
 mod structure;
 
 pub use features::Stratum;
+pub use listing::listing_steps;
 pub use sampler::Region;
 
 use rand::RngExt;
@@ -22,8 +24,8 @@ use self::hinted::Hinted;
 use self::odds::Prior;
 use self::presumption::Presumed;
 use self::structure::Structure;
-use crate::evidence::{Evidence, Observation, OpenSets, QueryId, Reach, Sides};
-use crate::lattice::search::{Cancel, Work};
+use crate::evidence::{Evidence, Observation, QueryId, Sides};
+use crate::lattice::search::Cancel;
 use crate::lattice::{Family, Item, ItemSet};
 use crate::strategy::guided::tuning::open_sets::*;
 use crate::strategy::guided::{Members, Random, assay, selection};
@@ -56,6 +58,8 @@ pub struct Layer {
     /// All of them once they are few enough, and until then the shortlist.
     pub sets: Vec<Candidate>,
     pub is_whole: bool,
+    /// Under noise, whether the shortlist has every set that lies in no no-pool, and so nearly all the weight.
+    pub has_unseen: bool,
     /// The shortlist again, to leave it out of samples.
     named: FxHashSet<Members>,
     /// The number of answers at which to try listing them next.
@@ -332,35 +336,6 @@ impl Model {
         self.edges.push(edge);
     }
 
-    /// Lists the sizes whose open sets have become few enough.
-    fn list(&mut self, rng: &mut Random, cancel: &Cancel) {
-        let (answers, rules) = (self.past.len(), self.past.rules());
-        let mut region = None;
-        for size in 1..=self.layers.len().min(rules.depth) {
-            let layer = &mut self.layers[size - 1];
-            if layer.is_whole || answers < layer.next_try {
-                continue;
-            }
-            layer.next_try = answers + 2 + answers / COUNT_INTERVAL;
-            let region = region.get_or_insert_with(|| Region::new(&self.past, &ItemSet::full(rules.items)));
-            // The more edges there are, the more their few likely neighbours matter, which a sample would miss.
-            let most = (self.most_listed * self.edges.len().saturating_sub(LISTING_EDGES))
-                .min(MOST_LISTED)
-                .max(self.most_listed);
-            if region.sample(size, COUNTING_DRAWS, rng).iter().map(|(_, copies)| copies).sum::<f64>() > most as f64 {
-                continue;
-            }
-            layer.next_try = answers + 4 + answers / LISTING_INTERVAL;
-            let work = Work::new(LISTING_STEPS.max(STEPS_PER_LISTED * self.most_listed as u64), cancel);
-            if let Some(sets) = all_open(&self.past, size, 2 * most, work) {
-                self.structure.settle(&self.past);
-                let sets = sets.into_iter().map(|members| self.candidate(members, 1.0)).collect();
-                self.layers[size - 1] = Layer { sets, is_whole: true, ..Layer::default() };
-            }
-        }
-        self.extend_shortlist();
-    }
-
     /// Recomputes the weights that matter most, and as many of the others as `answers` new answers pay for.
     fn refresh(&mut self, answers: usize) {
         self.structure.settle(&self.past);
@@ -398,19 +373,4 @@ fn retain(layers: &mut [Layer], stays: impl Fn(&Members) -> bool) {
             sets.shrink_to_fit();
         }
     }
-}
-
-/// Every open set of `size` items, unless they are more than `most` or take too long to find.
-fn all_open(evidence: &Evidence, size: usize, most: usize, mut work: Work) -> Option<Vec<Members>> {
-    let mut search = OpenSets::new(evidence, size, Reach::All);
-    let mut sets = Vec::new();
-    while let Some(set) = search.next(&mut work).ok()? {
-        if set.len() == size {
-            sets.push(set.iter().collect());
-        }
-        if sets.len() > most {
-            return None;
-        }
-    }
-    Some(sets)
 }

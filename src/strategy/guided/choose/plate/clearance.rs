@@ -87,6 +87,9 @@ impl Needs {
     }
 
     pub fn meet(&mut self, effect: &Effect) {
+        if self.open == 0 {
+            return;
+        }
         self.nos.iter_mut().zip(effect.changes).for_each(|(nos, change)| *nos = nos.saturating_add_signed(change));
         self.open &= followed(|world| self.nos[world] > 0);
         self.covered |= effect.quiet;

@@ -1,13 +1,14 @@
 //! Wells for the proof: those that should answer no, and the tests that could make this round the last.
 
 use super::Plate;
-use super::clearance::{FOLLOWED, Followed, followed, share};
+use super::clearance::{FOLLOWED, Followed, Needs, followed, share};
 use crate::lattice::{Family, ItemSet};
 use crate::strategy::guided::Random;
 use crate::strategy::guided::belief::Suspect;
 use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::choose::packing::Aim;
 use crate::strategy::guided::choose::{Reason, covering_design};
+use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::cover::*;
 use crate::strategy::guided::tuning::plate::{MISSES, TRIES};
 
@@ -33,9 +34,7 @@ impl Plate<'_> {
     pub(super) fn spread(&mut self, size: usize, rng: &mut Random) {
         let (mut wells, mut misses): (Family, _) = (self.wells.iter().cloned().collect(), 0);
         while self.room() > 0 && misses < MISSES {
-            let order = covering_design::order(self.posterior, size, &self.sets, &wells, rng);
-            let pool =
-                order.prefix(order.quiet_shares(&self.worlds).iter().rposition(|&quiet| quiet > 0.5).unwrap_or(0));
+            let pool = covering_design::order(self.posterior, size, &self.sets, &wells, rng).likely_quiet(&self.worlds);
             if pool.len() >= size && self.is_new(&pool) {
                 wells.push(pool.clone());
                 self.choose(Reason::Spread, pool, rng);
@@ -70,11 +69,12 @@ impl Plate<'_> {
         let mut misses = 0;
         while self.room() > 0 && misses < MISSES {
             let mut unfinished = 0;
-            let valued = self.revalued(|_, value, needs| {
+            let revalued = |(&(set, value), needs): (&(_, f64), &Needs)| {
                 let total = needs.total(counted);
                 unfinished |= if total >= least { needs.open & counted } else { 0 };
-                if total >= least { value * f64::from(total) } else { 0.0 }
-            });
+                (set, if total >= least { value * f64::from(total) } else { 0.0 })
+            };
+            let valued: Vec<(&Candidate, f64)> = self.sets.iter().zip(&self.needs).map(revalued).collect();
             let stake = share(unfinished) * self.capacity as f64;
             if stake < WELLS_TO_FINISH.min(self.capacity as f64 / 4.0) {
                 break;
@@ -104,7 +104,8 @@ impl Plate<'_> {
                 }
                 met > 0 && (is_bulk || stake * f64::from(met) >= f64::from(lacking))
             };
-            let orders = self.orders(&valued, aim, TRIES, self.posterior.effort.pack_steps, rng);
+            let heeded = valued.iter().copied().filter(|(set, _)| self.heeds(set));
+            let orders = self.orders(heeded, aim, TRIES, self.posterior.effort.pack_steps, rng);
             let pools = orders.iter().filter_map(cleared).filter(|(_, pool)| self.is_new(pool) && pays(pool));
             match pools.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, pool)) => self.choose(Reason::Cover, pool, rng),

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Plate;
-
+use crate::lattice::ItemSet;
 use crate::strategy::guided::choose::Reason;
 use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::choose::packing::Aim;
@@ -26,38 +26,28 @@ impl Plate<'_> {
         let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
         let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
         let values: f64 = self.sets.iter().map(|(_, value)| value).sum::<f64>() + 1e-300;
+        let worth = |set, value| if value == 0.0 { 0.0 } else { value + DOUBT_WORTH * values * (doubt(set) / doubts) };
+        let heeded = self.sets.iter().enumerate().filter(|(_, (set, _))| self.heeds(set));
+        let heeded: Vec<_> = heeded.map(|(at, &(set, value))| (at, set, worth(set, value))).collect();
+        let items = heeded.iter().flat_map(|(_, set, _)| set.members.last()).max().map_or(0, |last| last + 1);
         let mut misses = 0;
         while self.room() > 0 && misses < MISSES {
             // Without a whim, items that shared their wells so far would tie, and go on sharing them.
-            let whims: Vec<f64> =
-                (0..self.posterior.evidence.rules().items).map(|_| rng.random::<f64>().exp()).collect();
-            let valued = self.revalued(|set, value, needs| {
+            let whims: Vec<f64> = (0..items).map(|_| rng.random::<f64>().exp()).collect();
+            let valued = heeded.iter().map(|&(at, set, worth)| {
                 let whim = set.members.iter().map(|&item| whims[item as usize]).sum::<f64>() / set.members.len() as f64;
-                if value == 0.0 {
-                    0.0
-                } else {
-                    whim * (needs.freshness() + STALE_WORTH) * (value + DOUBT_WORTH * values * (doubt(set) / doubts))
-                }
+                (set, whim * (self.needs[at].freshness() + STALE_WORTH) * worth)
             });
-
             let aim = Aim { caution: 1.0, curiosity: 1.0 };
             let orders = self.orders(
-                &valued,
+                valued,
                 aim,
                 if self.capacity > MOST_WELLS_TRIED || self.is_sample_sparse { 1 } else { TRIES },
                 self.posterior.effort.pack_steps / 4,
                 rng,
             );
-            let best = orders
-                .par_iter()
-                .flat_map_iter(|order| {
-                    self.cuts(order, goal).into_iter().map(move |(length, reactions)| (order, length, reactions))
-                })
-                .map(|(order, length, reactions)| (self.novelty.of(&reactions), order.prefix(length)))
-                .filter(|(_, pool)| self.is_new(pool))
-                .collect::<Vec<_>>()
-                .into_iter()
-                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let cuts: Vec<_> = orders.par_iter().map(|order| self.cut(order, goal)).collect();
+            let best = cuts.into_iter().filter(|(_, pool)| self.is_new(pool)).max_by(|a, b| a.0.total_cmp(&b.0));
             match best {
                 Some((novelty, pool)) if novelty >= least_novelty => self.choose(Reason::Inform, pool, rng),
                 _ => misses += 1,
@@ -81,18 +71,14 @@ impl Plate<'_> {
         (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * (1.0 - LEAN * (self.capacity as f64 / FULL_PLATE).min(1.0))
     }
 
-    /// A few prefixes that react in about a share `goal` of the worlds, each with its reactions.
-    pub(super) fn cuts(&self, order: &Order, goal: f64) -> Vec<(usize, Vec<bool>)> {
+    /// The prefix that reacts in the share of the worlds nearest to `goal`, after its novelty.
+    pub(super) fn cut(&self, order: &Order, goal: f64) -> (f64, ItemSet) {
         let firsts = order.first_reactions(&self.worlds);
-        let mut sorted = firsts.clone();
-        sorted.sort_unstable();
-        let at = |share: f64| sorted[(share * sorted.len() as f64) as usize];
-        let mut lengths =
-            [at(goal * (1.0 - SPREAD)), at(goal).saturating_sub(1), at(goal * (1.0 + SPREAD)).saturating_sub(1)]
-                .map(|length| length.min(order.items.len()))
-                .to_vec();
-        lengths.sort_unstable();
-        lengths.dedup();
-        lengths.into_iter().map(|length| (length, firsts.iter().map(|&first| first <= length).collect())).collect()
+        let rank = (goal * firsts.len() as f64) as usize;
+        let over = *firsts.clone().select_nth_unstable(rank).1;
+        let distance = |length: &usize| firsts.iter().filter(|&first| first <= length).count().abs_diff(rank);
+        let lengths = [over, over.saturating_sub(1)].map(|length| length.min(order.items.len()));
+        let length = std::cmp::min_by_key(lengths[0], lengths[1], distance);
+        (self.novelty.of(&firsts.iter().map(|&first| first <= length).collect::<Vec<_>>()), order.prefix(length))
     }
 }

@@ -1,12 +1,9 @@
 //! Wells of falling size, which measure how dense the edges are.
 
-use rand::seq::SliceRandom;
-
 use super::Plate;
-use crate::lattice::Item;
 use crate::strategy::guided::Random;
 use crate::strategy::guided::choose::Reason;
-use crate::strategy::guided::choose::order::Order;
+use crate::strategy::guided::choose::order::{Order, shuffled};
 use crate::strategy::guided::effort::is_capped;
 use crate::strategy::guided::tuning::ladder::*;
 
@@ -23,18 +20,13 @@ impl Plate<'_> {
         if !self.is_blind() || self.capacity < FEWEST_WELLS || is_capped(evidence) {
             return;
         }
-        let shuffled = |rng: &mut Random| {
-            let mut items: Vec<Item> = (0..evidence.rules().items as Item).collect();
-            items.shuffle(rng);
-            items
-        };
-        let quiet = Order::new(self.posterior, shuffled(rng)).quiet_shares(&self.worlds);
+        let quiet = Order::random(self.posterior, [], rng).quiet_shares(&self.worlds);
         let usual = quiet.partition_point(|&quiet| quiet > 1.0 - self.goal());
         let mut deck = Vec::new();
         for size in rungs(usual, self.capacity / WELLS_PER_RUNG) {
             // Dealt from a deck, so that the small wells share few items.
             if deck.len() < size {
-                deck.splice(..0, shuffled(rng));
+                deck.splice(..0, shuffled(self.posterior, rng));
             }
             let order = Order::new(self.posterior, deck.split_off(deck.len().saturating_sub(size)));
             let pool = order.prefix(order.items.len());

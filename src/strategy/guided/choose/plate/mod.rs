@@ -9,8 +9,6 @@ mod narrow;
 mod novelty;
 mod split;
 
-use std::borrow::Cow;
-
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
@@ -72,7 +70,7 @@ impl<'a> Plate<'a> {
         let sets = posterior.valued(drawn);
         let sampled = || drawn.iter().flat_map(|set| set.members.iter().copied());
         let mut plate = Self {
-            is_sample_sparse: !posterior.lists_all()
+            is_sample_sparse: !posterior.lists_unseen()
                 && sampled().count() < SETS_PER_ITEM * sampled().collect::<ItemSet>().len().max(1),
             posterior,
             novelty: Novelty::new(worlds.len()),
@@ -96,7 +94,8 @@ impl<'a> Plate<'a> {
         if is_early {
             self.split(rng);
         }
-        self.inform(if is_early { EARLY_NOVELTY } else { LEAST_NOVELTY }, rng);
+        let late = if assay::is_noisy(self.posterior.evidence) { NOISY_NOVELTY } else { LEAST_NOVELTY };
+        self.inform(if is_early { EARLY_NOVELTY } else { late }, rng);
         if let Some(size) = covering_design::size(self.posterior) {
             self.spread(size, rng);
         }
@@ -122,26 +121,26 @@ impl<'a> Plate<'a> {
         self.reasons.push(reason);
     }
 
-    /// The open sets, each worth what `worth` makes of it, its value and its needs. Then the shunned ones.
-    fn revalued(&self, mut worth: impl FnMut(&Candidate, f64, &Needs) -> f64) -> Vec<(&Candidate, f64)> {
-        let sets = self.sets.iter().zip(&self.needs).map(|(&(set, value), needs)| (set, worth(set, value, needs)));
-        sets.chain(self.shunned.iter().map(|set| (set, 0.0))).collect()
+    /// Whether pools are fitted to `set`. Beside a sparse sample, only the sets that stand out are worth that.
+    fn heeds(&self, set: &Candidate) -> bool {
+        !self.is_sample_sparse || set.copies <= FEW_COPIES && set.chance() >= LEAST_HEEDED
     }
 
     /// Searches for a few pools side by side, each from a seed of its own.
     fn orders(
         &self,
-        valued: &[(&Candidate, f64)],
+        valued: impl Iterator<Item = (&'a Candidate, f64)>,
         aim: Aim,
         tries: usize,
         steps: usize,
         rng: &mut Random,
     ) -> Vec<Order> {
-        let telling = || valued.iter().copied().filter(|(set, _)| set.copies <= FEW_COPIES).collect();
-        let valued = &if self.is_sample_sparse { Cow::Owned(telling()) } else { Cow::Borrowed(valued) };
+        let mut valued: Vec<(&Candidate, f64)> = valued.collect();
+        valued.extend(self.shunned.iter().map(|set| (set, 0.0)));
         let seeds: Vec<u64> = (0..tries).map(|_| rng.random()).collect();
-        let search =
-            |seed| Order::packed(self.posterior, valued, &ItemSet::new(), aim, steps, &mut Random::seed_from_u64(seed));
+        let search = |seed| {
+            Order::packed(self.posterior, &valued, &ItemSet::new(), aim, steps, &mut Random::seed_from_u64(seed))
+        };
         seeds.into_par_iter().map(search).collect()
     }
 }

@@ -3,18 +3,17 @@
 //! The answers of a few plates then determine the edges, but no sample finds them. Parts of one yes-pool need no
 //! search: if it holds one edge, that lies in all the parts that react.
 
-use rand::seq::{IteratorRandom, SliceRandom};
+use rand::seq::IteratorRandom;
 
 use super::Plate;
 use crate::evidence::Evidence;
-use crate::lattice::{Family, Item, ItemSet, choose, ln_choose};
+use crate::lattice::{Family, ItemSet, choose, ln_choose};
 use crate::strategy::guided::Random;
 use crate::strategy::guided::choose::Reason;
 use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::effort::is_capped;
-use crate::strategy::guided::prior::Stratum;
+use crate::strategy::guided::prior::{Stratum, listing_steps};
 use crate::strategy::guided::tuning::narrow::*;
-use crate::strategy::guided::tuning::open_sets::STEPS_PER_LISTED;
 
 impl Plate<'_> {
     /// Tests the smallest leads, and enough random parts of each to single out an edge. False if it adds no well.
@@ -49,11 +48,7 @@ impl Plate<'_> {
         let wanted = if self.size_beyond_listing().is_some() { self.capacity.isqrt() + 1 } else { return };
         for _ in self.wells.len()..wanted {
             let core = open.find(|set| !self.wells.iter().any(|well| set.is_subset(well))).cloned().unwrap_or_default();
-            let mut items: Vec<Item> = (0..self.posterior.evidence.rules().items as Item).collect();
-            items.shuffle(rng);
-            let order = Order::new(self.posterior, core.iter().chain(items));
-            let pool =
-                order.prefix(order.quiet_shares(&self.worlds).iter().rposition(|&quiet| quiet > 0.5).unwrap_or(0));
+            let pool = Order::random(self.posterior, &core, rng).likely_quiet(&self.worlds);
             if self.room() > 0 && self.is_new(&pool) {
                 self.choose(Reason::Cover, pool, rng);
             }
@@ -67,7 +62,7 @@ impl Plate<'_> {
         let sought = posterior.unlisted().into_iter().filter(|&size| size <= posterior.depth);
         let size = sought.max_by(|a, b| shape(a).total_cmp(&shape(b)))?;
         let steps = choose(items, size - 1) * items as f64 * STEPS_PER_STEM_AND_ITEM;
-        let is_beyond = steps > STEPS_PER_LISTED as f64 * posterior.effort.most_listed as f64;
+        let is_beyond = steps > listing_steps(posterior.effort.most_listed) as f64;
         (is_beyond && self.is_sample_sparse && !is_capped(posterior.evidence)).then_some(size)
     }
 }

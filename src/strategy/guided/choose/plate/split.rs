@@ -29,10 +29,7 @@ impl Plate<'_> {
                     pool.iter().map(|item| (item, (marginals[item as usize] + 1e-9) * rng.random::<f64>())).collect();
                 items.sort_by(|a, b| b.1.total_cmp(&a.1));
                 let order = Order::new(posterior, items.into_iter().map(|(item, _)| item));
-                let cuts =
-                    self.cuts(&order, 0.5).into_iter().map(|(length, reactions)| (self.novelty.of(&reactions), length));
-                let Some((novelty, length)) = cuts.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-                let part = order.prefix(length);
+                let (novelty, part) = self.cut(&order, 0.5);
                 if novelty >= SPLIT_NOVELTY && self.room() > reserved && self.is_new(&part) {
                     self.choose(Reason::Split, part, rng);
                 }
