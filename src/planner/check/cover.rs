@@ -23,6 +23,8 @@ const WHEN_EMPTY: f64 = 0.1;
 const NEGLIGIBLE: f64 = 0.03;
 /// A plate aims this much lower, since some of its wells will not answer as expected.
 const PLATE_MARGIN: f64 = 0.4;
+/// A well for that margin must take off this share of the allowed risk, since it may err and cost a round itself.
+const LEAST_GAIN: f64 = 0.03;
 /// When nothing has reacted, pools with this share of the items, for one item and for more, cover all but so much.
 const SMALL_SHARES: [usize; 2] = [8, 4];
 const LEAST_SMALL: usize = 8;
@@ -190,9 +192,10 @@ impl Goal<'_> {
             } else {
                 pack(round, &fitted, self.cap, &expected.suspects)
             };
-            let helps = |pool: &ItemSet| measured.iter().any(|look| look.gain(pool) > 0.0);
-            let pool = if helps(&pool) { pool } else { pack(round, &measured, self.cap, &expected.suspects) };
-            if !helps(&pool) || !round.add(Purpose::Retest, pool.clone()) {
+            let gain = |pool: &ItemSet| measured.iter().map(|look| look.gain(pool)).sum::<f64>();
+            let pool = if gain(&pool) > 0.0 { pool } else { pack(round, &measured, self.cap, &expected.suspects) };
+            let least = if total(&measured) > self.most_risk { 0.0 } else { LEAST_GAIN * self.most_risk };
+            if gain(&pool) <= least || !round.add(Purpose::Retest, pool.clone()) {
                 return;
             }
             for looks in [&mut measured, &mut fitted] {

@@ -22,6 +22,9 @@ const LIKELY: f64 = 0.8;
 const RECENT_EDGES: usize = 16;
 /// So many of them cast doubt on a shared part that rests on one no, however rare errors seem.
 const MANY_SHARERS: usize = 3;
+/// A last round that takes one well in so many has each pool this often: two answers outvote a wrong one.
+const SMALL_ROUND: usize = 5;
+const REPLICATES: usize = 3;
 
 /// What the search expects of the edges that the round should confirm.
 #[derive(Default)]
@@ -83,12 +86,22 @@ impl Check {
         cover::clear_parts(round, &edges, expected);
         // On a plate, a spare test costs less than the round that a false no or a higher rate would.
         repeat_edges(round, &edges, usize::from(round.is_plate()));
+        replicate(round, expected);
     }
 
     pub fn control(&mut self, round: &mut Round<'_>, situation: &Situation<'_>, expected: &Expected) {
         if round.rules.spot_checks && round.room() > 0 {
             self.controls.add(round, situation, expected);
         }
+    }
+}
+
+/// In a round that may be the last, one false yes or failed well would call for another.
+fn replicate(round: &mut Round<'_>, expected: &Expected) {
+    let wells = round.wells().count();
+    if round.rules.noise.is_some() && round.pending().is_empty() && SMALL_ROUND * wells <= wells + round.room() {
+        let quiet = round.wells().filter(|well| well.len() > round.rules.depth && expected.is_quiet(round, well));
+        quiet.cloned().collect_vec().iter().for_each(|well| round.repeat(well, REPLICATES));
     }
 }
 
@@ -133,5 +146,26 @@ fn repeat_edges(round: &mut Round<'_>, edges: &[ItemSet], spare: usize) {
     for edge in if round.rules.noise.is_some() { edges } else { &[] } {
         let tests = if round.room() > 0 { round.evidence.tests_to_confirm(edge, ahead) } else { return };
         round.repeat(edge, if tests > 0 { tests + spare } else { 0 });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::planner::testing::Desk;
+
+    #[test]
+    fn only_a_small_round_on_a_plate_has_its_pools_three_times() {
+        for (wells, pools, due) in [(96, 4, 12), (96, 40, 40), (1, 1, 1)] {
+            let (mut desk, mut is_first) = (Desk::new(60, 2, 0), true);
+            let plan = |round: &mut Round<'_>| {
+                if std::mem::take(&mut is_first) {
+                    (0..pools).for_each(|first| round.repeat(&(first..first + 10).collect(), 1));
+                    replicate(round, &Expected::default());
+                }
+            };
+            desk.play(wells, |_| false, plan);
+            assert_eq!(desk.evidence.len(), due);
+        }
     }
 }

@@ -23,6 +23,9 @@ const RARE_MASKERS: usize = 2;
 /// A diagnosis weighs so many rates, each this factor above the last.
 const BANDS: usize = 4;
 const BAND_WIDTH: f64 = 3.0;
+/// Up to so many unexplained yeses, with so many nos for each, are taken for false until they are repeated.
+const MOST_STRAYS: usize = 8;
+const NOS_PER_STRAY: usize = 16;
 /// Keeps the sum of the rates under one.
 const MOST_SUM: f64 = 0.98;
 
@@ -64,7 +67,12 @@ impl Rates {
         }
         let (missed, slips) = false_nos(evidence, suspected);
         self.slips = slips;
-        let counts = [(false_yeses(evidence), weighed.false_positive), (missed, weighed.false_negative)];
+        let mut yeses = false_yeses(evidence);
+        // A plate must be planned for the rate that its repeats will show, or that costs another.
+        if situation.settings.batch_size > 1 && declared[0].is_none() {
+            (0..strays(evidence)).for_each(|_| yeses.add(true));
+        }
+        let counts = [(yeses, weighed.false_positive), (missed, weighed.false_negative)];
         let [p, q] = [0, 1].map(|at| revised(counts[at].0, counts[at].1, declared[at], checking));
         // New rates can change which pools count. Until there is a new answer they only rise, so that this ends.
         let is_new = std::mem::replace(&mut self.seen, evidence.len()) != evidence.len();
@@ -111,11 +119,13 @@ fn unless_refuted(declared: ErrorRates, weighed: ErrorRates, evidence: &Evidence
 /// Among the pools that their own tests show to be inert.
 fn false_yeses(evidence: &Evidence) -> Count {
     let rules = evidence.rules();
-    // Among larger edges a yes is not repeated, so the nos of its like must not count either.
-    let is_followed_up = evidence.edges_beyond().next().is_none();
+    // Once a larger edge is listed a yes is not repeated, so the nos of its like must not count either.
+    let first_larger = evidence.edges_beyond().map(|edge| edge.confirmed_at).min();
+    let earlier: FxHashSet<_> = evidence.answers().take(first_larger.unwrap_or(0)).map(|answer| answer.pool).collect();
     let mut count = Count::default();
     for (pool, repeats) in evidence.distinct().filter(|(_, repeats)| repeats.no >= repeats.yes) {
-        let is_comparable = is_followed_up || repeats.count() > 1 || pool.len() <= rules.depth;
+        let is_comparable =
+            first_larger.is_none() || earlier.contains(pool) || repeats.count() > 1 || pool.len() <= rules.depth;
         let holds_an_edge = || evidence.edges().iter().any(|edge| edge.items.is_subset(pool));
         if is_comparable && (repeats.yes == 0 || !holds_an_edge()) {
             count.errors += repeats.yes;
@@ -123,6 +133,13 @@ fn false_yeses(evidence: &Evidence) -> Count {
         }
     }
     count
+}
+
+/// The yeses that hold no edge and have not been repeated, if they are too few to stand for many more edges.
+fn strays(evidence: &Evidence) -> usize {
+    let lone = evidence.unexplained().filter(|yes| evidence.repeats(yes.pool).count() == 1).count();
+    let is_late = !evidence.edges().is_empty() && lone <= MOST_STRAYS.min(evidence.no_pools().len() / NOS_PER_STRAY);
+    if is_late && evidence.edges_beyond().next().is_none() { lone } else { 0 }
 }
 
 /// Among the pools around edges: all of them, and those that lie in another pool that reacted.
@@ -196,12 +213,23 @@ impl Count {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::planner::testing::Desk;
 
     #[test]
     fn an_estimate_follows_the_counts_and_errs_high_when_they_are_few() {
         let estimate = |errors, tests| Count { errors, tests }.estimate(None, 2);
         assert!((estimate(1500, 10_000) - 0.15).abs() < 0.02);
         assert!(estimate(0, 0) > 0.03 && estimate(0, 70) < 0.01 && estimate(0, 5000) < 0.001);
+    }
+
+    #[test]
+    fn a_few_yeses_that_are_left_over_count_as_false_and_many_do_not() {
+        let mut desk = Desk::new(100, 2, 0);
+        desk.answer((0..40).map(|first| [first, first + 50].into()), |_| false);
+        desk.answer([[0, 1].into(), (2..10).collect(), (10..20).collect()], |_| true);
+        assert_eq!(strays(&desk.evidence), 2);
+        desk.answer([(20..30).collect()], |_| true);
+        assert_eq!(strays(&desk.evidence), 0);
     }
 
     #[test]

@@ -38,11 +38,17 @@ pub fn follow_up(round: &mut Round<'_>, suspects: &Family) {
 /// The same while the search is on, for the yes-pools that it cannot explain because no set in them is open.
 pub fn follow_up_strays(round: &mut Round<'_>) {
     let (evidence, mut work) = (round.evidence, Work::new(STRAY_STEPS, round.cancel));
-    let (mut pools, mut explicable) = (leads(round), Family::new());
+    let (mut pools, mut explicable, depth) = (leads(round), Family::new(), round.rules.depth);
     repeat_lone_yeses(round, &pools);
+    // A follow-up that has begun goes on, though later yeses may open sets in its pool again.
+    let is_begun = |pool: &&ItemSet| pool.len() > depth && evidence.repeats(pool).yes > 1;
+    let begun: Family = pools.iter().copied().filter(is_begun).cloned().collect();
     pools.retain(|&pool| {
-        let mut search = OpenSets::new(evidence, evidence.rules().depth, Reach::Minimal).within(pool);
-        let is_stray = !explicable.has_subset_of(pool) && work.check().is_ok() && search.next(&mut work) == Ok(None);
+        if !begun.supersets(pool).is_empty() {
+            return true;
+        }
+        let is_stray =
+            !explicable.has_subset_of(pool) && work.check().is_ok() && is_closed(evidence, pool, depth, &mut work);
         explicable.extend((!is_stray && work.check().is_ok()).then(|| pool.clone()));
         work.spend(evidence.len());
         is_stray
@@ -61,10 +67,15 @@ fn repeat_lone_yeses(round: &mut Round<'_>, pools: &[&ItemSet]) {
     for &pool in pools.iter().filter(|pool| pool.len() > usual) {
         let is_lone = evidence.repeats(pool).count() == 1
             && pools.iter().all(|&other| other == pool || !other.is_subset(pool) && !pool.is_subset(other));
-        if is_lone && OpenSets::new(evidence, usual, Reach::Minimal).within(pool).next(&mut work) == Ok(None) {
+        if is_lone && is_closed(evidence, pool, usual, &mut work) {
             round.repeat(pool, 1);
         }
     }
+}
+
+/// Whether `work` suffices to show that no set of up to `size` items in `pool` is open.
+fn is_closed(evidence: &Evidence, pool: &ItemSet, size: usize, work: &mut Work) -> bool {
+    OpenSets::new(evidence, size, Reach::Minimal).within(pool).next(work) == Ok(None)
 }
 
 fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
