@@ -482,8 +482,8 @@ pub mod plate {
     /// Under noise a well that tells less is still worth having, since it outvotes a wrong answer.
     pub const NOISY_NOVELTY: f64 = 0.03;
     /// The first round is planned as if edges were this many times denser than the planner's guess, or the user's.
-    pub const FIRST_EXCESS: f64 = 2.2;
-    pub const GUESSED_EXCESS: f64 = 1.3;
+    pub const FIRST_EXCESS: f64 = 1.85;
+    pub const GUESSED_EXCESS: f64 = 1.1;
     /// Pools that are searched for side by side, for each well.
     pub const TRIES: usize = 2;
     /// A sample with fewer sets for each of its items is sparse.
