@@ -110,12 +110,15 @@ fn labels_are_judged_by_the_other_edges_that_share_them() {
 #[test]
 fn hits_that_a_user_brings_make_the_search_cheaper() {
     for batch in [1, 48] {
-        let hidden = families::uniform(&mut rng(2), 60, &[2; 12]);
-        let mut trial = Trial::new(Rules::new(60, 2), batch);
-        trial.answer(hidden.edges[..8].to_vec(), |_| true);
-        let knowledge = Knowledge { observations: (1..=8).collect(), ..Knowledge::default() };
-        let helped = checked_run(&mut trial, &mut Guided::knowing(0, knowledge), |pool| hidden.reacts(pool)).len();
-        let plain = cost(&hidden, Rules::new(60, 2), batch, Knowledge::default());
+        let (mut helped, mut plain) = (0, 0);
+        for seed in 0..6 {
+            let hidden = families::uniform(&mut rng(seed), 60, &[2; 12]);
+            let mut trial = Trial::new(Rules::new(60, 2), batch);
+            trial.answer(hidden.edges[..8].to_vec(), |_| true);
+            let knowledge = Knowledge { observations: (1..=8).collect(), ..Knowledge::default() };
+            helped += checked_run(&mut trial, &mut Guided::knowing(0, knowledge), |pool| hidden.reacts(pool)).len();
+            plain += cost(&hidden, Rules::new(60, 2), batch, Knowledge::default());
+        }
         assert!(5 * helped < 4 * plain, "{helped} against {plain}, {batch} a round");
     }
 }

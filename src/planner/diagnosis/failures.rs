@@ -138,8 +138,9 @@ fn set_aside(situation: &Situation<'_>, failed: &[&Query], trouble: &mut Trouble
             continue;
         }
         let its_own = failed.iter().filter(|query| pool.is_subset(&query.pool)).count();
+        // The first failure only picked this pool out of many.
         let is_given_up =
-            count >= *TRIES.end() || count >= *TRIES.start() && by_chance(situation, count, its_own) <= BY_CHANCE;
+            count >= *TRIES.end() || count >= *TRIES.start() && by_chance(situation, count - 1, its_own) <= BY_CHANCE;
         // An edge has to be tested on its own, however large it is.
         let is_needed = pool.len() <= situation.evidence.rules().depth || situation.evidence.repeats(pool).yes > 0;
         if is_given_up || !is_needed {
