@@ -479,7 +479,8 @@ pub mod plate {
     /// An informative well must add this much unexplained variance, of at most a quarter; in an early round, the second.
     pub const LEAST_NOVELTY: f64 = 0.08;
     pub const EARLY_NOVELTY: f64 = 0.15;
-    /// Under noise a well that tells less is still worth having, since it outvotes a wrong answer.
+    /// Under noise a well that tells less is still worth having, since it outvotes a wrong answer. Under a cap,
+    /// covering does that for less.
     pub const NOISY_NOVELTY: f64 = 0.03;
     /// The first round is planned as if edges were this many times denser than the planner's guess, or the user's.
     pub const FIRST_EXCESS: f64 = 1.85;

@@ -21,6 +21,7 @@ use crate::lattice::ItemSet;
 
 use crate::strategy::Request;
 use crate::strategy::guided::belief::{Posterior, Suspect, Worlds};
+use crate::strategy::guided::effort::is_capped;
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::plate::*;
 use crate::strategy::guided::{Random, assay};
@@ -94,7 +95,8 @@ impl<'a> Plate<'a> {
         if is_early {
             self.split(rng);
         }
-        let late = if assay::is_noisy(self.posterior.evidence) { NOISY_NOVELTY } else { LEAST_NOVELTY };
+        let evidence = self.posterior.evidence;
+        let late = if assay::is_noisy(evidence) && !is_capped(evidence) { NOISY_NOVELTY } else { LEAST_NOVELTY };
         self.inform(if is_early { EARLY_NOVELTY } else { late }, rng);
         if let Some(size) = covering_design::size(self.posterior) {
             self.spread(size, rng);
