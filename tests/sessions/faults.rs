@@ -205,3 +205,11 @@ fn allowing_for_errors_costs_few_plates_among_too_many_sets_to_list() {
     // Naming the edges takes 273 bits, or three plates.
     assert!(bench.session.progress().rounds <= 9, "{}", bench.state()["progress"]);
 }
+
+#[test]
+fn a_small_first_round_under_a_tight_cap_is_full() {
+    for seed in 0..20 {
+        let settings = json!({"items": 40, "max_edge_size": 2, "batch_size": 3, "max_pool_size": 4, "seed": seed});
+        assert_eq!(Bench::new(settings).pending().len(), 3, "seed {seed}");
+    }
+}

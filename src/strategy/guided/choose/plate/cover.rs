@@ -64,7 +64,8 @@ impl Plate<'_> {
     /// Adds wells that should answer no, until the proof would be complete in the `finishing` worlds.
     fn cover(&mut self, finishing: Followed, rng: &mut Random) {
         // A round that can hardly be the last still does the bulk of the covering, for the next one's sake.
-        let hopeful = share(finishing) >= LEAST_HOPE;
+        // So does one that has no other well, which would finish only where nothing reacts.
+        let hopeful = share(finishing) >= LEAST_HOPE && (!self.wells.is_empty() || share(finishing) > 0.5);
         let (counted, least) = if hopeful { (finishing, 1) } else { (Followed::MAX, FOLLOWED as u32 / 2) };
         let mut misses = 0;
         while self.room() > 0 && misses < MISSES {
