@@ -113,8 +113,8 @@ impl Evidence {
     /// The only edge in some larger yes-pools has support that its own tests do not show. An inert set looks like that
     /// only if their true cause is never found: because it holds the set, or is larger than the depth.
     fn lookalikes(&self, set: &ItemSet, ahead: usize) -> f64 {
-        // A yes is followed up whatever the size of its pool, so any inert pool could have become a larger edge.
-        if set.len() > self.rules.depth {
+        // A yes is followed up whatever the size of its pool, so any inert pool could become an unsought edge.
+        if !self.rules.seeks(set) {
             return (self.tallies.inert + ahead) as f64;
         }
         let inert = (self.tallies.inert_within + ahead) as f64;

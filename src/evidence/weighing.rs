@@ -49,8 +49,8 @@ impl Evidence {
             }
         }
         let lacks_one = |&yes: &u32| {
-            let reacting = self.yes.pools.get(yes);
-            self.reacting.contains(yes) && reacting.common(pool) + 1 == reacting.len()
+            let lacking = self.yes.pools.get(yes).iter().filter(|&item| !pool.contains(item));
+            self.reacting.contains(yes) && lacking.take(2).count() == 1
         };
         self.confirm(self.unexplained.iter().copied().filter(lacks_one).collect::<Vec<_>>());
     }

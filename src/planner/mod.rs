@@ -20,6 +20,9 @@ use diagnosis::{Failures, Rates, Surprises, Trouble, follow_up, follow_up_strays
 use round::Round;
 use search::Search;
 
+/// On a plate, the nos around a suspect with this chance are traced while it is being confirmed.
+const ANTICIPATED: f64 = 0.5;
+
 /// What is kept between the plans of one session. Dropping it costs time, never correctness.
 #[derive(Default)]
 pub struct Planner {
@@ -83,13 +86,18 @@ impl Planner {
             return Ok(Step::Block(block));
         }
         let is_found = self.fill(&mut round, situation, &trouble, is_found)?;
-        Ok(if !round.is_empty() || !situation.pending.is_empty() {
+        // Once the checks leave room, nothing more is likely to turn up, and the proof may as well share their round.
+        let is_first_look_over = situation.evidence.rules().standard == Standard::FirstLook
+            && situation.pending.is_empty()
+            && (round.is_empty() || is_found && round.room() > 0);
+        let is_clashing = situation.evidence.contradictions().next().is_some();
+        Ok(if is_first_look_over && !is_clashing {
+            Step::Finding(Entry::Weighed(Weights { strict: true, ..weights }))
+        } else if !round.is_empty() || !situation.pending.is_empty() {
             self.issue(round, situation, checking || is_found)
-        } else if situation.evidence.contradictions().next().is_some() {
+        } else if is_clashing {
             // No cause was found, so the answers are not exact after all.
             Step::Finding(Entry::Weighed(Weights { error_rates: ErrorRates::USUAL, strict: false }))
-        } else if situation.evidence.rules().standard == Standard::FirstLook {
-            Step::Finding(Entry::Weighed(Weights { strict: true, ..weights }))
         } else {
             end(situation, &trouble, is_found)
         })
@@ -113,6 +121,10 @@ impl Planner {
             }
             let purpose = if situation.checking { Purpose::Retest } else { Purpose::Search };
             self.outlook = self.search.propose(round, situation, purpose)?;
+            if let Some(outlook) = self.outlook.as_ref().filter(|_| round.is_plate()) {
+                let likely: Vec<_> = outlook.suspects_from(ANTICIPATED).collect();
+                self.surprises.anticipate(round, &likely, &self.rates.slips(situation));
+            }
             if round.wells().next().is_some() {
                 expected = self.outlook.as_ref().and_then(Expected::if_search_may_end);
             } else {

@@ -52,3 +52,10 @@ impl Outlook {
         })
     }
 }
+
+impl Outlook {
+    /// The suspects with at least this chance.
+    pub fn suspects_from(&self, least: f64) -> impl Iterator<Item = ItemSet> {
+        self.suspects.iter().filter(move |(_, chance)| *chance >= least).map(|(set, _)| set.clone())
+    }
+}

@@ -1,5 +1,5 @@
 use hyperprobe::evidence::{
-    Assurance, Evidence, Noise, Observation, OpenSets, Proof, QueryId, Reach, Rules, Standard, Verdict,
+    Assurance, Evidence, Noise, Observation, OpenSets, Proof, QueryId, Reach, Rules, Sides, Standard, Verdict,
 };
 use hyperprobe::lattice::ItemSet;
 use hyperprobe::lattice::search::Work;
@@ -167,16 +167,18 @@ fn under_noise_an_edge_is_listed_at_once_and_needs_more_yeses_the_more_inert_set
 }
 
 #[test]
-fn any_inert_pool_could_have_been_taken_for_a_larger_edge() {
+fn any_inert_pool_could_have_been_taken_for_an_edge_that_is_not_sought() {
     let noise = Noise { false_positive: 0.02, false_negative: 0.02, confidence: 0.99 };
-    let (mut evidence, edge) =
-        (Evidence::new(Rules { noise: Some(noise), ..Rules::new(200, 1) }), ItemSet::from([0, 1]));
-    record(&mut evidence, (2..100).flat_map(|item| [[0, item].into(), [1, item].into()]), false);
-    // Among 200 inert pools, one gives two false yeses in a row about once in 13 screens.
-    record(&mut evidence, [edge.clone(), edge.clone()], true);
-    assert!(!evidence.assurance(&evidence.edges()[0]).checked);
-    record(&mut evidence, [edge], true);
-    assert!(evidence.assurance(&evidence.edges()[0]).checked);
+    let sided = Rules { sides: Sides::new(vec![[0, 1].into()]), ..Rules::new(200, 2) };
+    for rules in [Rules::new(200, 1), sided] {
+        let (mut evidence, edge) = (Evidence::new(Rules { noise: Some(noise), ..rules }), ItemSet::from([0, 1]));
+        record(&mut evidence, (2..100).flat_map(|item| [[0, item, 100].into(), [1, item, 101].into()]), false);
+        // Among 200 inert pools, one gives two false yeses in a row about once in 13 screens.
+        record(&mut evidence, [edge.clone(), edge.clone()], true);
+        assert!(!evidence.assurance(&evidence.edges()[0]).checked);
+        record(&mut evidence, [edge], true);
+        assert!(evidence.assurance(&evidence.edges()[0]).checked);
+    }
 }
 
 #[test]

@@ -32,6 +32,18 @@ fn stray_failures_are_made_up_for() {
 }
 
 #[test]
+fn three_chance_failures_of_an_edge_do_not_block_a_lab_whose_wells_often_fail() {
+    for (seed, batch) in (0..).zip(BATCHES) {
+        let (mut bench, mut wells, mut unlucky) = (start(batch, seed), 0, 0);
+        bench.run(lab(|pool| {
+            (wells, unlucky) = (wells + 1, unlucky + usize::from(*pool == [4, 9].into()));
+            if *pool == [4, 9].into() { unlucky <= 3 } else { wells % 25 == 2 }
+        }));
+        bench.assert_proved(&truth());
+    }
+}
+
+#[test]
 fn a_pool_that_always_fails_is_replaced() {
     for batch in BATCHES {
         let mut bench = start(batch, 0);

@@ -1,6 +1,6 @@
 //! Labs that err, dilute and die, with no setting to say so.
 
-use hyperprobe::session::{Answer, Command, Purpose, Reading, Status};
+use hyperprobe::session::{Answer, Command, Purpose, Query, Reading, Status};
 use hyperprobe::simulation::{Faults, FaultyLab, families};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -140,6 +140,22 @@ fn dilution_sets_a_limit_that_is_obeyed_and_names_no_masker() {
         assert_eq!((&state["maskers"], &state["pool_limit"]["cause"]), (&json!([]), &json!("dilution")));
         assert!(largest <= state["pool_limit"]["size"].as_u64() && largest <= Some(30));
         bench.restart();
+    }
+}
+
+#[test]
+fn an_edge_that_fades_well_before_the_known_ones_is_found_without_a_plate_of_direct_tests() {
+    let hidden = families::uniform(&mut rng(2), 48, &[2; 6]);
+    for seed in 0..3 {
+        let mut bench = Bench::new(json!({"items": 48, "max_edge_size": 2, "batch_size": 96, "seed": seed}));
+        bench.run(|query| {
+            let fades = [11, 18, 18, 20, 22, 24];
+            hidden.edges.iter().zip(fades).any(|(edge, most)| edge.is_subset(&query.pool) && query.pool.len() <= most)
+        });
+        bench.assert_proved(&hidden);
+        let is_vain = |query: &&Query| query.pool.len() == 2 && query.answer == Some(Answer::No);
+        let vain = bench.session.queries().iter().filter(is_vain).count();
+        assert!(vain < 48, "{vain}");
     }
 }
 

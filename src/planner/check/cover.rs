@@ -12,11 +12,14 @@ use super::Expected;
 use super::packing::{Look, pack};
 use crate::evidence::{Evidence, Noise};
 use crate::lattice::{Family, Item, ItemSet, choose};
+use crate::planner::diagnosis::small_cap;
 use crate::planner::round::Round;
 use crate::session::Purpose;
 
 /// The chance that a masked edge stays hidden, as a share of the doubt that the confidence allows.
 const MASKED_SHARE: f64 = 0.5;
+/// The same for an edge that is weaker than all the known ones that fade, which fewer than half of such labs have.
+const WEAK_SHARE: f64 = 2.0;
 /// When nothing has reacted an inhibitor is likelier, and no control can show it.
 const WHEN_EMPTY: f64 = 0.1;
 /// A set that risks this share of what the average one may is not looked at.
@@ -64,8 +67,13 @@ impl Cover {
             return;
         }
         let is_empty = round.evidence.edges().is_empty() && expected.suspects.is_empty();
+        let sizes = likely_sizes(rules.depth, &terms.0);
         if is_empty && rules.spot_checks {
-            cover_in_small_pools(round, expected, seed);
+            cover_when_empty(round, expected, seed);
+        } else if rules.reach < rules.items {
+            let (cap, miss) = (small_cap(rules).min(round.cap), rules.noise.map_or(0.0, |noise| noise.false_negative));
+            let (risk, most_risk) = (risk_if_weak(round, expected, cap, miss), WEAK_SHARE * (1.0 - confidence));
+            Goal { sizes: sizes.clone(), risk: &risk, most_risk, cap }.pursue(round, expected, seed);
         }
         // Each risk is measured in what is allowed of it.
         let masked = if is_empty { 1.0 / WHEN_EMPTY } else { (1 + rules.masked.len() + expected.maskers) as f64 };
@@ -80,9 +88,7 @@ impl Cover {
             let base = Some(per_set * hiding).filter(|&risk| risk > NEGLIGIBLE).unwrap_or(0.0);
             Look::new(set, base, exposure(evidence, set, &wells, &holding), per_item)
         };
-        let goal =
-            Goal { sizes: likely_sizes(rules.depth, &terms.0), risk: &risk, most_risk: 1.0, cap: quiet_cap(round) };
-        goal.pursue(round, expected, seed);
+        Goal { sizes, risk: &risk, most_risk: 1.0, cap: quiet_cap(round) }.pursue(round, expected, seed);
         self.met_with = round.wells().next().is_none().then_some(terms);
     }
 }
@@ -95,15 +101,19 @@ fn exposure(evidence: &Evidence, set: &ItemSet, wells: &Family, holding: &ItemSe
 }
 
 /// An edge that is lost in large pools leaves no trace, so nothing is called inert on their word alone.
-fn cover_in_small_pools(round: &mut Round<'_>, expected: &Expected, seed: u64) {
-    let (evidence, rules) = (round.evidence, round.rules);
-    let size = rules.depth.clamp(1, SMALL_SHARES.len());
-    let cap = rules.items.div_ceil(SMALL_SHARES[size - 1]).max(LEAST_SMALL);
-    let pools = evidence.no_pools().sets().iter().chain(round.wells());
-    let small: Family = pools.filter(|pool| pool.len() <= cap).cloned().collect();
-    let risk = |set: &ItemSet| Look::new(set, f64::from(small.supersets(set).is_empty()), ItemSet::new(), 0.0);
+fn cover_when_empty(round: &mut Round<'_>, expected: &Expected, seed: u64) {
+    let size = round.rules.depth.clamp(1, SMALL_SHARES.len());
+    let cap = round.rules.items.div_ceil(SMALL_SHARES[size - 1]).max(LEAST_SMALL);
     let sizes = (1..=size).map(|each| f64::from(each == size)).collect();
+    let risk = risk_if_weak(round, expected, cap, 0.0);
     Goal { sizes, risk: &risk, most_risk: LEFT_UNCOVERED, cap }.pursue(round, expected, seed);
+}
+
+/// The chance that a set is missed if it shows only in pools of up to `cap` items, and in each but for a `miss`.
+fn risk_if_weak(round: &Round<'_>, expected: &Expected, cap: usize, miss: f64) -> impl Fn(&ItemSet) -> Look + use<> {
+    let (nos, wells) = (round.evidence.no_pools(), quiet_wells(round, expected));
+    let small: Family = nos.sets().iter().chain(wells.sets()).filter(|pool| pool.len() <= cap).cloned().collect();
+    move |set| Look::new(set, miss.powi(small.supersets(set).len() as i32), ItemSet::new(), 0.0)
 }
 
 /// Clears each edge's subsets with one item less, so that no one wrong answer or masker can have made up the edge.
@@ -242,6 +252,7 @@ impl Goal<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::evidence::Rules;
     use crate::planner::testing::Desk;
 
     #[test]
@@ -261,10 +272,23 @@ mod tests {
     }
 
     #[test]
+    fn once_edges_fade_nearly_every_pair_is_also_in_a_pool_well_below_the_limit() {
+        let reacts = |pool: &ItemSet| pool.contains_all(&[0, 1]);
+        let mut desk = Desk::new(40, 2, 0);
+        desk.evidence = Evidence::new(Rules { reach: 20, ..desk.evidence.rules().clone() });
+        desk.answer([[0, 1].into(), [0].into(), [1].into()], reacts);
+        let mut cover = Cover::default();
+        desk.play(96, reacts, |round| cover.add(round, &Expected::default(), 0.99, 0));
+        let small: Family = desk.evidence.no_pools().sets().iter().filter(|pool| pool.len() <= 13).cloned().collect();
+        let left = (0..40).combinations(2).filter(|pair| small.supersets(pair.iter().copied()).is_empty()).count();
+        assert!(left <= 780 / 50, "{left}");
+    }
+
+    #[test]
     fn nothing_is_called_inert_on_the_word_of_large_pools() {
         let mut desk = Desk::new(200, 1, 0);
         desk.answer([ItemSet::full(200)], |_| false);
-        desk.play(1, |_| false, |round| cover_in_small_pools(round, &Expected::default(), 0));
+        desk.play(1, |_| false, |round| cover_when_empty(round, &Expected::default(), 0));
         let small = desk.evidence.no_pools().sets().iter().filter(|pool| pool.len() == 25);
         assert_eq!((small.flatten().unique().count(), desk.evidence.len()), (200, 9));
     }

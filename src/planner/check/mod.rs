@@ -37,12 +37,10 @@ pub struct Expected {
 
 impl Expected {
     pub fn if_search_may_end(outlook: &Outlook) -> Option<Self> {
-        let from =
-            |least| outlook.suspects.iter().filter(move |(_, chance)| *chance >= least).map(|(set, _)| set.clone());
         let suspected: f64 = outlook.suspects.iter().map(|(_, chance)| chance).sum();
         (outlook.edges_left - suspected <= UNSUSPECTED).then(|| Self {
-            suspects: from(POSSIBLE).collect(),
-            likely: from(LIKELY).collect(),
+            suspects: outlook.suspects_from(POSSIBLE).collect(),
+            likely: outlook.suspects_from(LIKELY).collect(),
             maskers: 0,
         })
     }
@@ -71,7 +69,7 @@ pub struct Check {
 impl Check {
     /// Adds what is still lacking if the round's wells answer as `expected`.
     pub fn add(&mut self, round: &mut Round<'_>, situation: &Situation<'_>, expected: &Expected) {
-        if round.room() == 0 || round.rules.is_ideal() {
+        if round.room() == 0 || round.rules.is_ideal() && round.rules.reach == round.rules.items {
             return;
         }
         // One at a time, the repeats come last: by then it is better known how many it takes.
@@ -82,6 +80,8 @@ impl Check {
         if !round.rules.trusts_only_direct_tests() && !situation.has_promised_edges {
             self.control(round, situation, expected);
             self.cover.add(round, expected, situation.settings.confidence, situation.seed);
+            // The cover's own wells may call for a control, which would otherwise take another round.
+            self.control(round, situation, expected);
         }
         cover::clear_parts(round, &edges, expected);
         // On a plate, a spare test costs less than the round that a false no or a higher rate would.

@@ -3,9 +3,8 @@
 use crate::evidence::{Answer, Steps};
 use crate::lattice::{Item, ItemSet};
 
-/// Against chance, the prior odds that some item stops the edge, and that it is no edge after all.
+/// Against chance, the prior odds that some item stops the edge.
 const MASKER_ODDS: f64 = 0.1;
-const INERT_ODDS: f64 = 1.0;
 /// How much the yes of a larger pool speaks against an inert set. Something else in it may have reacted.
 const LARGER_YES: f64 = 0.7;
 
@@ -28,6 +27,8 @@ pub struct Question<'a> {
     /// The items that may be the masker.
     pub suspects: &'a ItemSet,
     pub items: usize,
+    /// The prior odds that the set is no edge.
+    pub inert_odds: f64,
     /// The prior odds that the edge fades in pools of some size below `largest`.
     pub fading_odds: f64,
     pub largest: usize,
@@ -55,11 +56,11 @@ impl Causes {
 
     /// At one rate, with the logarithm of the odds of all causes together against chance.
     fn at(
-        &Question { edge, trials, suspects, items, fading_odds, largest, .. }: &Question<'_>,
+        &Question { edge, trials, suspects, items, inert_odds, fading_odds, largest, .. }: &Question<'_>,
         steps: Steps,
     ) -> (Self, f64) {
         // Each is the logarithm of the odds against chance. A cause turns the trials that it applies to into nos.
-        let (mut inert, mut maskers, mut sizes) = (INERT_ODDS.ln(), vec![0.0; items], vec![0.0; largest + 1]);
+        let (mut inert, mut maskers, mut sizes) = (inert_odds.ln(), vec![0.0; items], vec![0.0; largest + 1]);
         for trial in trials {
             let weight = if trial.yes { -steps.yes } else { steps.no };
             inert += if trial.yes && trial.pool != edge { -LARGER_YES } else { weight };
@@ -131,6 +132,7 @@ mod tests {
             trials: &trials,
             suspects: &suspects,
             items: 40,
+            inert_odds: 1.0,
             fading_odds: 0.05,
             largest: 40,
             false_positive: 0.01,

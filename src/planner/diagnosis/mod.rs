@@ -10,7 +10,7 @@ mod unexplained;
 pub use failures::{Failures, Trouble, outage};
 pub use rates::Rates;
 pub use readings::fall_with_size;
-pub use surprises::{Surprises, horizon, trials};
+pub use surprises::{Surprises, horizon, small_cap, trials};
 pub use unexplained::{follow_up, follow_up_strays};
 
 use crate::evidence::Evidence;

@@ -137,9 +137,11 @@ fn false_yeses(evidence: &Evidence) -> Count {
 
 /// The yeses that hold no edge and have not been repeated, if they are too few to stand for many more edges.
 fn strays(evidence: &Evidence) -> usize {
+    if evidence.edges().is_empty() || evidence.edges_beyond().next().is_some() {
+        return 0;
+    }
     let lone = evidence.unexplained().filter(|yes| evidence.repeats(yes.pool).count() == 1).count();
-    let is_late = !evidence.edges().is_empty() && lone <= MOST_STRAYS.min(evidence.no_pools().len() / NOS_PER_STRAY);
-    if is_late && evidence.edges_beyond().next().is_none() { lone } else { 0 }
+    if lone <= MOST_STRAYS.min(evidence.no_pools().len() / NOS_PER_STRAY) { lone } else { 0 }
 }
 
 /// Among the pools around edges: all of them, and those that lie in another pool that reacted.

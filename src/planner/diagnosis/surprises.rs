@@ -11,15 +11,21 @@ use crate::lattice::{Family, Item, ItemSet};
 use crate::planner::round::Round;
 use crate::session::{Assay, Entry, LimitCause, Masker, PoolLimit, Purpose};
 
+/// Against chance, the prior odds that a listed edge with a surprise is no edge after all.
+const INERT_ODDS: f64 = 1.0;
 /// The prior odds that an edge fades: at first, and once that is expected.
 const FADING_ODDS: [f64; 2] = [0.04, 1.0];
-/// Edges must show in pools this much larger than those that are relied on, since the hidden ones are the weak ones.
-const MARGIN: f64 = 1.5;
+/// Edges must show in pools this much larger than those that are relied on.
+const MARGIN: f64 = 1.2;
 /// The first edge that fades was found in large pools, so it is a strong one.
-const FIRST_MARGIN: f64 = 2.0;
+const FIRST_MARGIN: f64 = 1.6;
+/// Hidden edges are the weak ones, so one cover is made at this share of the way up to the limit, on a log scale.
+const WEAKER: f64 = 0.8;
 /// A surprise is dropped once chance is this likely, and a cause is named once it is that likely.
 const DISMISSED: f64 = 0.75;
 const NAMED: f64 = 0.98;
+/// On a plate, a cause with this chance gets the tests that naming it takes.
+const LEADING: f64 = 0.05;
 /// With this chance of being no edge, a set is first tested on its own.
 const DOUBTED: f64 = 0.2;
 /// The size at which an edge fades is measured to within this factor.
@@ -43,6 +49,12 @@ pub struct Surprises {
 /// The largest pool in which every edge must still show.
 pub fn horizon(rules: &Rules) -> usize {
     ((rules.reach as f64 * MARGIN) as usize).min(rules.items)
+}
+
+/// The pools in which even an edge that is weaker than the known ones should show.
+pub fn small_cap(rules: &Rules) -> usize {
+    let least = rules.least_cap() as f64;
+    (least * (rules.reach as f64 / least).powf(WEAKER)).round() as usize
 }
 
 /// The tests that should have shown `edge`, but for yeses that another edge explains as well.
@@ -78,7 +90,7 @@ impl Surprises {
             }
             // Chance is no explanation where the answers are declared exact.
             let is_open = |case: &Case<'_>| case.causes.chance < DISMISSED || rules.noise.is_none();
-            match Case::open(round, edge, slips).filter(is_open) {
+            match Case::open(round, edge, INERT_ODDS, slips).filter(is_open) {
                 Some(case) => cases.push(case),
                 None => self.dismissed.extend([(edge.clone(), count)]),
             }
@@ -88,6 +100,19 @@ impl Surprises {
         {
             return Some(finding);
         }
+        self.inquire(round, cases);
+        None
+    }
+
+    /// A likely edge with nos around it will be a surprise once it is listed. Tracing that now saves a plate.
+    pub fn anticipate(&mut self, round: &mut Round<'_>, likely: &[ItemSet], slips: &[(f64, f64)]) {
+        let cases = likely.iter().filter_map(|set| Case::open(round, set, 0.0, slips));
+        let cases = cases.filter(|case| case.causes.chance < DISMISSED).collect();
+        self.inquire(round, cases);
+    }
+
+    /// Adds the wells that tell the causes apart.
+    fn inquire(&mut self, round: &mut Round<'_>, mut cases: Vec<Case<'_>>) {
         // The edges that fade first set the limit, so the others need not be measured.
         cases.sort_by_key(|case| if case.causes.fading() > 0.5 { case.causes.fades_beyond(0.5) } else { 0 });
         let mut fading = 0;
@@ -102,7 +127,6 @@ impl Surprises {
                 round.add(Purpose::Retest, pool);
             }
         }
-        None
     }
 }
 
@@ -119,7 +143,7 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    fn open(round: &Round<'a>, edge: &'a ItemSet, slips: &[(f64, f64)]) -> Option<Self> {
+    fn open(round: &Round<'a>, edge: &'a ItemSet, inert_odds: f64, slips: &[(f64, f64)]) -> Option<Self> {
         let (evidence, rules) = (round.evidence, round.rules);
         let trials = trials(evidence, edge);
         trials.iter().find(|trial| !trial.yes)?;
@@ -143,6 +167,7 @@ impl<'a> Case<'a> {
             trials: &trials,
             suspects: &suspects,
             items: rules.items,
+            inert_odds,
             fading_odds: FADING_ODDS[usize::from(round.expects_fading)],
             largest: horizon(rules),
             false_positive: doubting(evidence).false_positive,
@@ -247,7 +272,7 @@ impl<'a> Case<'a> {
 
     /// The tests that a cause needs before it is named. On a plate they are made as soon as it leads.
     fn demonstrations(&self, round: &mut Round<'_>) -> Vec<ItemSet> {
-        let leads = if round.is_plate() { 0.3 } else { NAMED };
+        let leads = if round.is_plate() { LEADING } else { NAMED };
         let leading = self.causes.likely_maskers().into_iter().take_while(|&(_, chance)| chance >= leads);
         let alone = |(item, _)| std::iter::repeat_n(self.edge.with(item), self.nos_to_name(item));
         let mut pools: Vec<ItemSet> = leading.flat_map(alone).collect();
@@ -287,6 +312,26 @@ impl<'a> Case<'a> {
 mod tests {
     use super::*;
     use crate::planner::testing::Desk;
+
+    #[test]
+    fn the_masker_of_a_likely_edge_is_tried_on_the_plate_that_confirms_it() {
+        let reacts = |pool: &ItemSet| pool.contains_all(&[0, 1]) && !pool.contains(30);
+        let mut desk = Desk::new(60, 2, 0);
+        desk.answer([(0..45).collect(), (0..2).chain(28..60).collect(), [0].into(), [1].into()], reacts);
+        desk.answer([(0..30).collect(), (0..2).chain(33..50).collect()], reacts);
+        let (mut surprises, mut finding, slips) = (Surprises::default(), None, [(0.01, 1.0)]);
+        let rounds = desk.play(96, reacts, |round| {
+            finding = surprises.diagnose(round, &slips);
+            if round.evidence.edges().is_empty() {
+                round.repeat(&[0, 1].into(), 2);
+                surprises.anticipate(round, &[[0, 1].into()], &slips);
+            }
+        });
+        assert!(
+            matches!((&finding, rounds), (Some(Entry::Masked(Masker { item: 30, .. })), 1)),
+            "{finding:?} {rounds}"
+        );
+    }
 
     /// Diagnoses a no around the edge of items 0 and 1, and gives the finding with the rounds that it took.
     fn diagnosed(

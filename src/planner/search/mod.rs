@@ -24,6 +24,8 @@ struct Learner {
     proof: Proof,
     doublings: u32,
     strategy: Option<Box<dyn Strategy>>,
+    /// The yeses that it sees without the nos of their time, and that so make edges look too common.
+    picked: ItemSet,
 }
 
 impl Learner {
@@ -59,7 +61,7 @@ impl Learner {
         let request =
             Request { evidence, proof: &self.proof, pending, count, budget_after: situation.room.after, cancel };
         let strategy = self.strategy.get_or_insert_with(start);
-        strategy.note_observations(&situation.knowledge.observations);
+        strategy.note_observations(&situation.knowledge.observations.union(&self.picked));
         strategy.propose(&request)
     }
 }
@@ -146,6 +148,7 @@ impl Search {
             let Some(next) = view.scope().next(evidence).or_else(|| again.take()) else { return Ok(None) };
             (*view, *learner) = enter(next);
         }
+        learner.picked = view.picked();
         let inside: Vec<_> = round.wells().filter_map(|pool| view.project(pool)).collect();
         // At depth 0 only the stage's maskers on their own are left.
         let Proposal { pools, outlook } = if view.evidence().rules().depth > 0 {

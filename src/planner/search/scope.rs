@@ -3,8 +3,9 @@
 //! A no speaks only of sets with the same maskers. So the search runs in stages, one for each choice of maskers,
 //! smallest first. A stage adds its choice to every pool, and sees only the answers with exactly that choice.
 
-use crate::evidence::{Evidence, Noise, Observation, Rules};
+use crate::evidence::{Answer, Evidence, Noise, Observation, Rules, Standard};
 use crate::lattice::{Family, ItemSet};
+use crate::planner::diagnosis::small_cap;
 use crate::planner::round::Round;
 
 #[derive(Clone, Debug)]
@@ -23,7 +24,10 @@ fn staged(evidence: &Evidence) -> ItemSet {
 
 impl Scope {
     pub fn first(round: &Round<'_>) -> Self {
-        Self { avoided: round.avoided.sets().to_vec(), cap: round.cap.min(round.rules.reach), stage: ItemSet::new() }
+        // Where edges fade, the first look is the one that must show the weak ones.
+        let is_small = round.rules.reach < round.rules.items && round.rules.standard == Standard::FirstLook;
+        let cap = round.cap.min(if is_small { small_cap(round.rules) } else { round.rules.reach });
+        Self { avoided: round.avoided.sets().to_vec(), cap, stage: ItemSet::new() }
     }
 
     pub fn is_first(&self) -> bool {
@@ -64,6 +68,8 @@ pub struct View {
     evidence: Evidence,
     /// How many of the session's answers have been looked at.
     seen: usize,
+    /// How many of its own came before the last no that is too dilute to count.
+    thinned: usize,
 }
 
 impl View {
@@ -83,7 +89,7 @@ impl View {
             maskers: rules.maskers.difference(&maskers),
             ..rules.clone()
         };
-        Self { scope, maskers, earlier, evidence: Evidence::new(rules), seen: 0 }
+        Self { scope, maskers, earlier, evidence: Evidence::new(rules), seen: 0, thinned: 0 }
     }
 
     pub fn scope(&self) -> &Scope {
@@ -95,19 +101,14 @@ impl View {
     }
 
     pub fn catch_up(&mut self, whole: &Evidence) {
-        let answers = (self.seen..whole.len()).map(|position| whole.answer(position));
-        let news: Vec<_> = answers
-            .filter(|answer| {
-                if answer.yes {
-                    !self.earlier.has_subset_of(answer.pool)
-                } else {
-                    answer.pool.len() <= whole.rules().reach
-                }
-            })
-            .filter_map(|answer| {
-                Some(Observation { query: answer.query, pool: self.project(answer.pool)?, yes: answer.yes })
-            })
-            .collect();
+        let mut news = Vec::new();
+        for Answer { query, pool, yes } in (self.seen..whole.len()).map(|position| whole.answer(position)) {
+            if !yes && pool.len() > whole.rules().reach {
+                self.thinned = self.evidence.len() + news.len();
+            } else if !yes || !self.earlier.has_subset_of(pool) {
+                news.extend(self.project(pool).map(|pool| Observation { query, pool, yes }));
+            }
+        }
         // The edges of earlier stages keep their share of the doubt.
         let stricter = |noise: Noise| Noise {
             confidence: 1.0 - (1.0 - noise.confidence) / (self.earlier.len() + 1) as f64,
@@ -116,6 +117,11 @@ impl View {
         self.evidence.reweigh(whole.rules().noise.map(stricter), whole.rules().standard);
         self.evidence.record(news);
         self.seen = whole.len();
+    }
+
+    /// The queries that answered yes while nos were being left out.
+    pub fn picked(&self) -> ItemSet {
+        self.evidence.answers().take(self.thinned).filter(|answer| answer.yes).map(|answer| answer.query).collect()
     }
 
     /// A pool of the session as the stage sees it, if it belongs to the stage.

@@ -189,6 +189,16 @@ fn expected_edges(depth: usize, sizes: usize, knowledge: &Knowledge) -> Vec<f64>
     (1..=sizes).map(|size| if guess.is_empty() || size > depth { expected(size) } else { guessed(size) }).collect()
 }
 
+/// Each entry with the total of the weights up to it.
+fn running<T>(weights: impl Iterator<Item = (T, f64)>) -> Vec<(T, f64)> {
+    let mut total = 0.0;
+    let add = |(entry, weight)| {
+        total += weight;
+        (entry, total)
+    };
+    weights.map(add).collect()
+}
+
 /// Draws an entry, given the running totals of the weights.
 fn pick<T: Copy>(totals: &[(T, f64)], rng: &mut Random) -> T {
     let last = totals.len() - 1;

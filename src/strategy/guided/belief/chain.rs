@@ -10,7 +10,7 @@ use crate::lattice::ItemSet;
 use crate::strategy::guided::id::Id;
 use crate::strategy::guided::prior::Stratum;
 use crate::strategy::guided::tuning::chain::*;
-use crate::strategy::guided::{Random, pick};
+use crate::strategy::guided::{Random, pick, running};
 
 /// Open sets of one stratum that lie in the same yes-pools.
 pub struct Group {
@@ -218,15 +218,6 @@ impl Chain {
         self.remembered.clear();
         self.entries = 0;
     }
-}
-
-fn running<T>(weights: impl Iterator<Item = (T, f64)>) -> Vec<(T, f64)> {
-    let mut total = 0.0;
-    let add = |(entry, weight)| {
-        total += weight;
-        (entry, total)
-    };
-    weights.map(add).collect()
 }
 
 #[cfg(test)]

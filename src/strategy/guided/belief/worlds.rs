@@ -9,7 +9,7 @@ use crate::lattice::{Family, Item, ItemSet};
 use crate::strategy::guided::id::Id;
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::worlds::*;
-use crate::strategy::guided::{Random, pick};
+use crate::strategy::guided::{Random, pick, running};
 
 pub struct Worlds {
     sets: Vec<Candidate>,
@@ -27,15 +27,10 @@ impl Worlds {
         let all: Vec<&Candidate> = posterior.inside.iter().chain(&posterior.outside).chain(&drawn).collect();
         let mut edges = posterior.worlds.clone();
         for (stratum, &shape) in (0..).zip(&posterior.shapes) {
-            let mut total = 0.0;
             let of_stratum =
                 Id::all().zip(&all).skip(posterior.inside.len()).filter(|(_, set)| set.stratum.index() == stratum);
-            let totals: Vec<(Id<Candidate>, f64)> = of_stratum
-                .map(|(at, set)| {
-                    total += set.mass();
-                    (at, total)
-                })
-                .collect();
+            let totals = running(of_stratum.map(|(at, set)| (at, set.mass())));
+            let total = totals.last().map_or(0.0, |&(_, total)| total);
             let Ok(rate) = Gamma::new(shape, total / shape) else { continue };
             for world in edges.iter_mut().take_while(|_| !posterior.cancel.is_raised()) {
                 let count = Poisson::new(rate.sample(rng)).map_or(0.0, |count| count.sample(rng));

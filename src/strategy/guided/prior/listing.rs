@@ -32,9 +32,9 @@ impl Model {
             let region = region.get_or_insert_with(|| Region::new(past, &ItemSet::full(past.rules().items)));
             let sample = region.sample(size, COUNTING_DRAWS, rng);
             let open: f64 = sample.iter().map(|(_, copies)| copies).sum();
-            let unseen: f64 = sample.iter().map(|(members, copies)| copies * assay::survival(past, members)).sum();
+            let unseen = sample.iter().map(|(members, copies)| copies * assay::survival(past, members));
             let all_fit = open <= most as f64;
-            let unseen_fit = assay::is_noisy(past) && !layer.has_unseen && unseen <= most as f64;
+            let unseen_fit = assay::is_noisy(past) && !layer.has_unseen && unseen.sum::<f64>() <= most as f64;
             layer.next_try = answers
                 + if all_fit || unseen_fit { 4 + answers / LISTING_INTERVAL } else { 2 + answers / COUNT_INTERVAL };
             let listed =
@@ -42,9 +42,14 @@ impl Model {
             let search = || OpenSets::new(past, size, Reach::All);
             let whole = all_fit.then(|| listed(search())).flatten();
             let is_whole = whole.is_some();
-            if let Some(sets) = whole.or_else(|| unseen_fit.then(|| listed(search().unseen())).flatten()) {
+            if let Some(mut sets) = whole.or_else(|| unseen_fit.then(|| listed(search().unseen())).flatten()) {
                 self.structure.settle(past);
-                let named = if is_whole { FxHashSet::default() } else { sets.iter().cloned().collect() };
+                let mut named = FxHashSet::default();
+                if !is_whole {
+                    // The shortlist has likely sets that one no has not put out of the question.
+                    sets.extend(self.layers[size - 1].sets.iter().map(|set| set.members.clone()));
+                    sets.retain(|members| named.insert(members.clone()));
+                }
                 let sets = sets.into_iter().map(|members| self.candidate(members, 1.0)).collect();
                 self.layers[size - 1] = Layer { sets, is_whole, has_unseen: true, named, ..Layer::default() };
             }
