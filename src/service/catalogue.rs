@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde_json::value::RawValue;
+use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::access::check_label;
@@ -10,6 +11,7 @@ use super::records::{head_of, search_text, status_text};
 use super::slot::Live;
 use super::{Caller, Error, Record, Service, Snapshot, lock};
 use crate::api::Listing;
+use crate::lattice::search::Cancel;
 use crate::session::{Entry, Session, Status};
 use crate::store::{Created, EntryRow, Selection, SessionRow};
 
@@ -56,8 +58,7 @@ impl Service {
             let rows = records.iter().map(Record::to_row).collect::<Result<Vec<_>, _>>()?;
             Ok::<_, Error>((Live::fold(records).map_err(|cause| Error::Invalid(cause.to_string()))?, rows))
         };
-        let (live, rows) = self.compute(caller, fold).await??;
-        self.store_new(caller, team, retry, live, rows).await
+        self.store_new(caller, team, retry, fold).await
     }
 
     /// As [`Self::create`], from the log of the session `from`, which keeps its own authors and times.
@@ -82,8 +83,7 @@ impl Service {
             rows.extend(live.extend(vec![Entry::Imported { from }], Some(importer))?);
             Ok((live, rows))
         };
-        let (live, rows) = self.compute(caller, fold).await??;
-        self.store_new(caller, team, retry, live, rows).await
+        self.store_new(caller, team, retry, fold).await
     }
 
     async fn store_new(
@@ -91,9 +91,10 @@ impl Service {
         caller: &Caller,
         team: String,
         retry: Option<Retry>,
-        live: Live,
-        entries: Vec<EntryRow>,
+        fold: impl FnOnce(&Cancel) -> Result<(Live, Vec<EntryRow>), Error> + Send + 'static,
     ) -> Result<Snapshot, Error> {
+        let begun = Instant::now();
+        let (live, entries) = self.compute(caller, fold).await??;
         let (retry_key, retry_digest) = retry.map(|retry| (retry.key, retry.digest)).unzip();
         let (id, created_at) = (Uuid::new_v4().to_string(), Timestamp::now().as_microsecond());
         let row = SessionRow { id, team, created_at, retry_key, retry_digest, head: head_of(&live.session)? };
@@ -111,7 +112,7 @@ impl Service {
             }
         };
         drop(entries);
-        self.await_plan(&slot, slot.live.lock().await).await
+        self.await_plan(&slot, slot.live.lock().await, begun).await
     }
 
     /// The session's stored summary. It is not loaded for this.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use tokio::task::block_in_place;
+use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::records::head_of;
@@ -23,9 +24,9 @@ impl Service {
     pub async fn read(&self, caller: &Caller, id: Uuid) -> Result<Snapshot, Error> {
         let (service, slot) = (self.clone(), self.slot(caller, id).await?);
         Self::to_the_end(async move {
-            let mut held = slot.live.lock().await;
+            let (begun, mut held) = (Instant::now(), slot.live.lock().await);
             service.catch_up(&slot, &mut held).await?;
-            match service.await_plan(&slot, held).await {
+            match service.await_plan(&slot, held, begun).await {
                 // What is stored can be read even while no plan can be added to it.
                 Err(Error::Unavailable(_) | Error::Internal(_)) => {
                     Ok(service.catch_up(&slot, &mut *slot.live.lock().await).await?.snapshot(&slot))
@@ -47,7 +48,7 @@ impl Service {
     ) -> Result<Snapshot, Error> {
         let (service, slot, author) = (self.clone(), self.slot(caller, id).await?, Author::from(caller));
         Self::to_the_end(async move {
-            let mut held = slot.live.lock().await;
+            let (begun, mut held) = (Instant::now(), slot.live.lock().await);
             // A lone server is almost never behind, and a write finds out by itself.
             let mut is_checked = service.0.store.has_replicas();
             loop {
@@ -76,7 +77,7 @@ impl Service {
                 }
                 is_checked = true;
             }
-            service.await_plan(&slot, held).await
+            service.await_plan(&slot, held, begun).await
         })
         .await
     }

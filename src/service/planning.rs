@@ -55,12 +55,15 @@ impl Service {
     }
 
     /// The session once it needs no plan, or once its plan is overdue. Whichever replica is asked makes the plan.
+    ///
+    /// The time that the request has taken since it was `begun` counts as waiting.
     pub(super) async fn await_plan<'a>(
         &self,
         slot: &'a Arc<Slot>,
         mut held: MutexGuard<'a, Option<Live>>,
+        begun: Instant,
     ) -> Result<Snapshot, Error> {
-        let latest = Instant::now() + PATIENCE;
+        let latest = begun + PATIENCE;
         loop {
             let live = match &mut *held {
                 Some(live) => live,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::trials;
+use super::surprises::{is_shared, trials};
 use crate::evidence::{Answer, Evidence, Repeats};
 use crate::lattice::ItemSet;
 use crate::session::{ErrorRates, Situation};
@@ -153,6 +153,8 @@ fn false_nos(evidence: &Evidence, suspected: &[ItemSet]) -> (Count, Count) {
         let mut trials = trials(evidence, &edge.items);
         // Without its first yes it would not be listed, so that one shows nothing.
         trials.retain(|trial| trial.pool.len() <= rules.reach && trial.query != edge.yes);
+        // The yeses of pools with several edges are left out, so their nos must be too.
+        trials.retain(|trial| !is_shared(evidence, &edge.items, trial.pool));
         // A pool that keeps answering no has a cause, and counts once however often it was asked.
         let mut persistent = FxHashSet::default();
         let is_persistent = |pool| Some(evidence.repeats(pool)).is_some_and(|it| it.no >= 2 * it.yes + 2);
@@ -232,6 +234,15 @@ mod tests {
         assert_eq!(strays(&desk.evidence), 2);
         desk.answer([(20..30).collect()], |_| true);
         assert_eq!(strays(&desk.evidence), 0);
+    }
+
+    #[test]
+    fn one_no_around_many_edges_is_not_many_errors() {
+        let mut desk = Desk::new(20, 1, 0);
+        desk.answer([ItemSet::new(), (0..12).collect()], |_| false);
+        desk.answer((0..10).flat_map(|item| [[item].into(), [item, 15].into()]), |_| true);
+        desk.answer([[0, 16].into()], |_| false);
+        assert_eq!(false_nos(&desk.evidence, &[]).0, Count { errors: 1, tests: 11 });
     }
 
     #[test]

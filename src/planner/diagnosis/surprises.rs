@@ -57,14 +57,19 @@ pub fn small_cap(rules: &Rules) -> usize {
     (least * (rules.reach as f64 / least).powf(WEAKER)).round() as usize
 }
 
-/// The tests that should have shown `edge`, but for yeses that another edge explains as well.
+/// Whether `pool` holds another edge than `edge`, which would react in its place.
+pub fn is_shared(evidence: &Evidence, edge: &ItemSet, pool: &ItemSet) -> bool {
+    evidence.edges().iter().any(|other| other.items != *edge && other.items.is_subset(pool))
+}
+
+/// The tests that should have shown `edge`. A yes that another edge explains as well counts only against its pool's no.
 pub fn trials<'a>(evidence: &'a Evidence, edge: &ItemSet) -> Vec<Answer<'a>> {
     let rules = evidence.rules();
-    let is_shared = |pool| evidence.edges().iter().any(|other| other.items != *edge && other.items.is_subset(pool));
+    let is_telling = |pool| !is_shared(evidence, edge, pool) || evidence.repeats(pool).no > 0;
     let counts = |trial: &Answer<'a>| {
         rules.carries_over(edge, trial.pool)
             && !rules.stops(edge, trial.pool)
-            && if trial.yes { !is_shared(trial.pool) } else { trial.pool.len() <= horizon(rules) }
+            && if trial.yes { is_telling(trial.pool) } else { trial.pool.len() <= horizon(rules) }
     };
     evidence.around(edge).filter(counts).collect()
 }

@@ -472,6 +472,8 @@ pub mod cover {
     pub const LEAST_HOPE: f64 = 0.15;
     /// About how many more wells it takes to finish the proof in the worlds where it still lacks some.
     pub const WELLS_TO_FINISH: f64 = 3.0;
+    /// Under noise, a last round leaves one well in so many for the checks.
+    pub const WELLS_PER_CHECK: usize = 6;
     /// The power of its chance of a no by which a covering well is judged.
     pub const CAUTION: f64 = 2.0;
 }

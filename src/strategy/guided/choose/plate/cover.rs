@@ -3,7 +3,6 @@
 use super::Plate;
 use super::clearance::{FOLLOWED, Followed, Needs, followed, share};
 use crate::lattice::{Family, ItemSet};
-use crate::strategy::guided::Random;
 use crate::strategy::guided::belief::Suspect;
 use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::choose::packing::Aim;
@@ -11,6 +10,7 @@ use crate::strategy::guided::choose::{Reason, covering_design};
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::cover::*;
 use crate::strategy::guided::tuning::plate::{MISSES, TRIES};
+use crate::strategy::guided::{Random, assay};
 
 impl Plate<'_> {
     /// Adds what the proof needs, and the less likely suspects if that may end the session with this round.
@@ -20,11 +20,12 @@ impl Plate<'_> {
         self.test(&suspects[..tested], |suspect| suspect.tests, rng);
         let hopes = planned..self.wells.len();
         self.cover(finishing, rng);
-        if self.room() == 0 && !hopes.is_empty() {
+        let checks = if assay::is_noisy(self.posterior.evidence) { self.capacity / WELLS_PER_CHECK } else { 0 };
+        if self.room() <= checks && !hopes.is_empty() {
             // The proof does not fit, so the round cannot be the last, and those tests would save none.
             self.wells.drain(hopes.clone());
             self.reasons.drain(hopes);
-            self.cover(0, rng);
+            return self.cover(0, rng);
         }
         let stake = self.capacity as f64 * share(finishing);
         self.test(&suspects[..tested], |suspect| suspect.insured_tests(stake), rng);
