@@ -1,5 +1,6 @@
 //! Traces what the search did not expect to its cause.
 
+mod case;
 mod causes;
 mod failures;
 mod rates;
@@ -7,10 +8,11 @@ mod readings;
 mod surprises;
 mod unexplained;
 
+pub use case::{horizon, small_cap, trials};
 pub use failures::{Failures, Trouble, outage};
 pub use rates::Rates;
 pub use readings::fall_with_size;
-pub use surprises::{Surprises, horizon, small_cap, trials};
+pub use surprises::Surprises;
 pub use unexplained::{follow_up, follow_up_strays};
 
 use crate::evidence::Evidence;

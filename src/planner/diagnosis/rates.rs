@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::surprises::{is_shared, trials};
+use super::case::{is_shared, trials};
 use crate::evidence::{Answer, Evidence, Repeats};
 use crate::lattice::ItemSet;
 use crate::session::{ErrorRates, Situation};
@@ -154,7 +154,7 @@ fn false_nos(evidence: &Evidence, suspected: &[ItemSet]) -> (Count, Count) {
         // Without its first yes it would not be listed, so that one shows nothing.
         trials.retain(|trial| trial.pool.len() <= rules.reach && trial.query != edge.yes);
         // The yeses of pools with several edges are left out, so their nos must be too.
-        trials.retain(|trial| !is_shared(evidence, &edge.items, trial.pool));
+        trials.retain(|trial| evidence.repeats(trial.pool).no == 0 || !is_shared(evidence, &edge.items, trial.pool));
         // A pool that keeps answering no has a cause, and counts once however often it was asked.
         let mut persistent = FxHashSet::default();
         let is_persistent = |pool| Some(evidence.repeats(pool)).is_some_and(|it| it.no >= 2 * it.yes + 2);
