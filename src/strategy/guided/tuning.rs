@@ -426,8 +426,6 @@ pub mod ladder {
 pub mod split {
     /// They take at most this share of the free wells.
     pub const SPLIT_SHARE: f64 = 0.4;
-    /// After the early rounds, pools are split only while there are so many.
-    pub const FEWEST_POOLS: usize = 12;
     /// A pool is split if it holds so many edges, in up to so many ways, each of which must add this much variance.
     pub const LEAST_EDGES: f64 = 0.5;
     pub const SPLITS: usize = 4;

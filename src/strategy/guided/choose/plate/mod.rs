@@ -92,7 +92,7 @@ impl<'a> Plate<'a> {
     fn search(&mut self, suspects: &[Suspect], rng: &mut Random) {
         // Early on, a well that tells little gives way to one that clears sets. Near the end it may save a round.
         let is_early = self.is_early();
-        if is_early || self.has_many_leads() {
+        if is_early {
             self.split(rng);
         }
         let evidence = self.posterior.evidence;

@@ -56,7 +56,7 @@ impl Plate<'_> {
     }
 
     /// The likeliest size of an edge, if listing its open sets would take too long however few they become.
-    pub(super) fn size_beyond_listing(&self) -> Option<usize> {
+    fn size_beyond_listing(&self) -> Option<usize> {
         let (posterior, items) = (self.posterior, self.posterior.evidence.rules().items);
         let shape = |size: &usize| posterior.shapes[Stratum::plain(*size).index()];
         let sought = posterior.unlisted().into_iter().filter(|&size| size <= posterior.depth);

@@ -13,12 +13,6 @@ use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::tuning::split::*;
 
 impl Plate<'_> {
-    /// Many yeses can come from a cluster of edges, however few the beliefs expect. A thin sample cannot tell.
-    pub(super) fn has_many_leads(&self) -> bool {
-        let leads = self.posterior.small_edges.iter().filter(|&&edges| edges >= LEAST_EDGES);
-        !self.is_sample_sparse && self.size_beyond_listing().is_none() && leads.count() >= FEWEST_POOLS
-    }
-
     /// Splits the smallest yes-pools, each in a few ways.
     pub(super) fn split(&mut self, rng: &mut Random) {
         let posterior = self.posterior;
