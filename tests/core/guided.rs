@@ -49,6 +49,23 @@ fn plates_stay_few_among_too_many_sets_to_list() {
     }
 }
 
+/// Each edge takes one item from each of a few classes of twins, as the parts of a complex or the inputs of a gate do.
+#[test]
+fn twins_go_into_a_covering_pool_together() {
+    let class = |at: u32| 4 * at..4 * at + 4;
+    let pairs = iproduct!(class(0), class(1)).chain(iproduct!(class(2), class(3)));
+    let edges = pairs.map(|(a, b)| ItemSet::from([a, b]));
+    let larger = iproduct!(class(0), class(2), 16..40).map(|(a, b, c)| ItemSet::from([a, b, c]));
+    let hidden = Hidden { items: 120, edges: edges.chain(larger).collect() };
+    for seed in 0..2 {
+        let pools = solve(&hidden, Rules::new(hidden.items, 2), 1, seed);
+        let last = pools.iter().rev().filter(|pool| pool.len() > 12).take(5);
+        let shares = iproduct!(last, 0..4).map(|(pool, at)| class(at).filter(|&item| pool.contains(item)).count());
+        let (whole, parts): (Vec<_>, Vec<_>) = shares.filter(|&share| share > 0).partition(|&share| share == 4);
+        assert!(whole.len() > 2 * parts.len(), "seed {seed}: {whole:?} and {parts:?} in {} pools", pools.len());
+    }
+}
+
 #[test]
 fn it_keeps_to_a_cap() {
     for (seed, batch) in iproduct!(0..SEEDS, [1, 8]) {

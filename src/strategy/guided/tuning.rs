@@ -113,7 +113,7 @@ pub mod odds {
     /// The first guesses for siblings and analogues count as this many edges seen.
     pub const HOPE: f64 = 0.5;
     pub const SIBLINGS_PER_STEM: f64 = 0.5;
-    pub const ANALOGUE_ODDS: f64 = 0.3;
+    pub const ANALOGUE_ODDS: f64 = 0.12;
 }
 
 /// Learning the weights of the features.
@@ -137,8 +137,6 @@ pub mod regression {
 
 /// Likeness among items.
 pub mod structure {
-    /// From this likeness a swap puts a set on the shortlist.
-    pub const LEAST_LIKENESS: f32 = 0.2;
     /// Strengths of likeness at which an item is taken as cleared along with its likes.
     pub const GRADES: [f32; 4] = [0.4, 0.69, 1.3, 2.0];
     /// The items most like an item that get a say on it.
@@ -173,6 +171,8 @@ pub mod hints {
 
 /// The likely sets of a size that is not listed.
 pub mod shortlist {
+    /// From this likeness a swap puts a set on it.
+    pub const LEAST_LIKENESS: f32 = 0.2;
     /// Scored sets are added while it is shorter than this, and so many parts of them once.
     pub const MOST_HINTED: usize = 20_000;
     pub const MOST_PARTS: usize = 10_000;
@@ -307,6 +307,8 @@ pub mod worlds {
 
 /// Orders of items.
 pub mod order {
+    /// From this likeness two items are twins, and go into pools together.
+    pub const TWINS: f32 = 0.45;
     /// Larger yes-pools are too unlikely to be rebuilt by chance to be worth the search's time.
     pub const LARGEST_AVOIDED: usize = 64;
     /// Fitting a pool closely to a mere sample of the open sets gains little.
@@ -453,6 +455,9 @@ pub mod inform {
     /// The fewest recent wells whose share of yeses corrects the aim, and the even answers that are counted with them.
     pub const RECENT: usize = 48;
     pub const EVEN_ANSWERS: f64 = 6.0;
+    /// That correction stays within these factors on the edges in a well, since the beliefs learn from the answers too.
+    pub const LEAST_EXCESS: f64 = 0.7;
+    pub const MOST_EXCESS: f64 = 1.7;
     /// A round is early if the doubt is so many bits for each of its wells.
     pub const EARLY_BITS: f64 = 2.6;
     /// A well that adds less than this length explains nothing, and one well is remembered for so many worlds.

@@ -132,6 +132,11 @@ impl<'a> Posterior<'a> {
         self.model.region(pool)
     }
 
+    /// The items that have stood in for `item` in edges, with at least this `likeness`.
+    pub fn likes(&self, item: Item, likeness: f32) -> impl Iterator<Item = Item> + use<'a> {
+        self.model.likes(item, likeness)
+    }
+
     /// Whether the user gave a guess at the number of edges.
     pub fn is_guessed(&self) -> bool {
         self.model.is_guessed

@@ -71,7 +71,16 @@ impl Order {
         let packed = Packer::new(rules.items, posterior.cap, sets.map(|(set, load)| (set.iter().copied(), load)), rng)
             .pack(core, aim, steps, rng);
         // Where the search saw only a sample, the other items hold open sets too.
-        if is_whole { Self::new(posterior, packed) } else { Self::random(posterior, packed, rng) }
+        let others = if is_whole { Vec::new() } else { shuffled(posterior, rng) };
+        let twins = |&item: &Item| posterior.likes(item, TWINS);
+        let order = Self::new(posterior, packed.iter().copied().chain(packed.iter().flat_map(twins)).chain(others));
+        // A twin adds sets to a pool but no risk, and keeps a family of edges from looking like many separate ones.
+        let with_twins = |item: &Item| [*item].into_iter().chain(twins(item).filter(|&twin| order.holds(twin)));
+        Self::new(posterior, core.iter().chain(order.items.iter().flat_map(with_twins)))
+    }
+
+    fn holds(&self, item: Item) -> bool {
+        self.entry(&[item]) <= self.items.len()
     }
 
     pub fn prefix(&self, length: usize) -> ItemSet {

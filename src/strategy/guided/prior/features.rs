@@ -32,10 +32,23 @@ pub const CLASSES: usize = 16;
 pub const CLEARED_BY_LIKES: usize = 17;
 pub const FEATURES: usize = 18;
 
-/// What the features are taken to weigh before any answer: only that busy items tend to stay busy.
+/// What the features are taken to weigh before any answer: busy items stay busy, and like items do alike.
+/// A plate commits its wells before it could learn that. Where there is no structure, the features stay near zero.
 pub const FIRST_WEIGHTS: [f64; FEATURES] = {
     let mut weights = [0.0; FEATURES];
+    weights[DEGREE] = 0.6;
     weights[SURPLUS] = 0.5;
+    weights[BUSY_ITEMS] = -0.3;
+    weights[PAIRS_MET] = 0.4;
+    weights[PAIR_DEGREE] = 0.3;
+    weights[HOLDS_TWINS] = -0.7;
+    weights[STEM_DEGREE] = 0.2;
+    weights[STEM_UNTRIED] = 0.3;
+    weights[BEST_ANALOGY] = 1.0;
+    weights[MEAN_ANALOGY] = 0.5;
+    weights[VOTE] = 1.0;
+    weights[CLASSES] = -0.4;
+    weights[CLEARED_BY_LIKES] = -0.6;
     weights
 };
 

@@ -189,6 +189,10 @@ impl Model {
         Region::new(&self.past, pool)
     }
 
+    pub fn likes(&self, item: Item, likeness: f32) -> impl Iterator<Item = Item> {
+        self.structure.likes(item, likeness)
+    }
+
     pub fn is_hinted(&self, members: &[Item]) -> bool {
         self.hinted.rankings_of(members) > 0
     }

@@ -60,7 +60,7 @@ impl Model {
     /// `edge` with one item swapped for one like it.
     fn analogues(&self, edge: &[Item]) -> Vec<Members> {
         let swaps = edge.iter().flat_map(|&item| {
-            let likes = self.structure.likes(item).chain(self.hinted.mates(item));
+            let likes = self.structure.likes(item, LEAST_LIKENESS).chain(self.hinted.mates(item));
             likes.filter(|like| !edge.contains(like)).map(move |like| (item, like))
         });
         let swapped = |(item, like)| {

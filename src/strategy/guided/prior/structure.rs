@@ -239,12 +239,12 @@ impl Structure {
         Features { kind, is_hinted: false, is_unsought: false, values: x[..].into() }
     }
 
-    /// The items whose edges speak well for `item` in their place.
-    pub fn likes(&self, item: Item) -> impl Iterator<Item = Item> {
+    /// The items whose edges speak for `item` in their place, with at least this `likeness`.
+    pub fn likes(&self, item: Item, likeness: f32) -> impl Iterator<Item = Item> {
         let neighbours = self.places[item as usize].map_or(&[][..], |place| &self.busy[place as usize].neighbours);
         neighbours
             .iter()
-            .filter(|other| other.likeness >= LEAST_LIKENESS)
+            .filter(move |other| other.likeness >= likeness)
             .map(|other| self.busy[other.place as usize].item)
     }
 

@@ -23,6 +23,8 @@ impl Plate<'_> {
     /// Adds wells while their answers differ among the worlds in ways that the wells so far do not.
     pub(super) fn inform(&mut self, least_novelty: f64, rng: &mut Random) {
         let goal = self.goal();
+        // A well that aims lower has less variance to offer.
+        let least_novelty = least_novelty * 4.0 * goal * (1.0 - goal);
         let doubt = |set: &Candidate| set.copies * set.chance() * (1.0 - set.chance());
         let doubts: f64 = self.sets.iter().map(|(set, _)| doubt(set)).sum::<f64>() + 1e-300;
         let values: f64 = self.sets.iter().map(|(_, value)| value).sum::<f64>() + 1e-300;
@@ -55,7 +57,7 @@ impl Plate<'_> {
         }
     }
 
-    /// The chance of a yes to aim at: less than one half if the last wells reacted more often than was meant.
+    /// The chance of a yes to aim at: lower if the last wells reacted more often than was meant, and higher if less.
     pub(super) fn goal(&self) -> f64 {
         let pooled = self
             .posterior
@@ -66,9 +68,9 @@ impl Plate<'_> {
         let (no, all) = pooled
             .fold((EVEN_ANSWERS / 2.0, EVEN_ANSWERS), |(no, all), answer| (no + f64::from(!answer.yes), all + 1.0));
         // Pools that are too large tell less than pools that are too small, so with nothing to go by, aim low.
-        let excess =
-            if self.posterior.fair_answers().next().is_none() { self.first_excess } else { -(no / all).log2() };
-        (1.0 - 0.5f64.powf(1.0 / excess.max(1.0))) * (1.0 - LEAN * (self.capacity as f64 / FULL_PLATE).min(1.0))
+        let met = (-(no / all).log2()).clamp(LEAST_EXCESS, MOST_EXCESS);
+        let excess = if self.posterior.fair_answers().next().is_none() { self.first_excess } else { met };
+        (1.0 - 0.5f64.powf(1.0 / excess)) * (1.0 - LEAN * (self.capacity as f64 / FULL_PLATE).min(1.0))
     }
 
     /// The prefix that reacts in the share of the worlds nearest to `goal`, after its novelty.
