@@ -78,6 +78,11 @@ impl Rules {
         self.noise.is_none() && !self.spot_checks
     }
 
+    /// Whether some edge has been found to fade in large pools.
+    pub fn edges_fade(&self) -> bool {
+        self.reach < self.items
+    }
+
     /// The lowest limit on pools that leaves the search its depth. A search of any depth follows the limit.
     pub fn least_cap(&self) -> usize {
         if self.is_any_depth { 1 } else { self.depth }

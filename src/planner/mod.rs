@@ -116,7 +116,7 @@ impl Planner {
             check::doubtful_edges(round);
             follow_up_strays(round);
             // Once edges fade, a cover is lost whenever a weaker one lowers the limit, so each is tried at once.
-            if round.rules.reach < round.rules.items {
+            if round.rules.edges_fade() {
                 self.check.control(round, situation, &Expected::default());
             }
             let purpose = if situation.checking { Purpose::Retest } else { Purpose::Search };
@@ -167,5 +167,5 @@ fn proves_as_it_searches(situation: &Situation<'_>) -> bool {
     let (settings, rules) = (situation.settings, situation.evidence.rules());
     let is_scarce = settings.batch_size > 1 || 2 * rules.cap < rules.items;
     // A limit that was set by dilution may yet fall, and the cover be lost.
-    rules.noise.is_some() && rules.reach == rules.items && settings.strategy == StrategyName::Guided && is_scarce
+    rules.noise.is_some() && !rules.edges_fade() && settings.strategy == StrategyName::Guided && is_scarce
 }

@@ -42,7 +42,7 @@ impl<'a> Round<'a> {
             rules,
             avoided: &trouble.avoided,
             cap: trouble.cap.map_or(rules.cap, |cap| cap.min(rules.cap)),
-            expects_fading: rules.reach < rules.items,
+            expects_fading: rules.edges_fade(),
             cancel,
             rng: ChaCha8Rng::seed_from_u64(seed),
             pending: &[],

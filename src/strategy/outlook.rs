@@ -51,9 +51,7 @@ impl Outlook {
             rounds: [fewest, most + if batch > 1 { SPARE_ROUNDS } else { 0.0 }],
         })
     }
-}
 
-impl Outlook {
     /// The suspects with at least this chance.
     pub fn suspects_from(&self, least: f64) -> impl Iterator<Item = ItemSet> {
         self.suspects.iter().filter(move |(_, chance)| *chance >= least).map(|(set, _)| set.clone())

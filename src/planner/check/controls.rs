@@ -59,7 +59,7 @@ impl Controls {
         // The edges that are least shown come first, since the weak ones fade first.
         bases.sort_by_key(|base| base.shown);
         let quiet = round.wells().filter(|well| expected.is_quiet(round, well)).map(ItemSet::len).max().unwrap_or(0);
-        let (size, mut wanted) = if rules.reach < rules.items {
+        let (size, mut wanted) = if rules.edges_fade() {
             (horizon(rules), bases.len())
         } else {
             (quiet.max(evidence.largest_no()), if round.expects_fading { bases.len() } else { SAMPLED })

@@ -70,7 +70,7 @@ impl Cover {
         let sizes = likely_sizes(rules.depth, &terms.0);
         if is_empty && rules.spot_checks {
             cover_when_empty(round, expected, seed);
-        } else if rules.reach < rules.items {
+        } else if rules.edges_fade() {
             let (cap, miss) = (small_cap(rules).min(round.cap), rules.noise.map_or(0.0, |noise| noise.false_negative));
             let (risk, most_risk) = (risk_if_weak(round, expected, cap, miss), WEAK_SHARE * (1.0 - confidence));
             Goal { sizes: sizes.clone(), risk: &risk, most_risk, cap }.pursue(round, expected, seed);

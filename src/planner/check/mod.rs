@@ -69,7 +69,7 @@ pub struct Check {
 impl Check {
     /// Adds what is still lacking if the round's wells answer as `expected`.
     pub fn add(&mut self, round: &mut Round<'_>, situation: &Situation<'_>, expected: &Expected) {
-        if round.room() == 0 || round.rules.is_ideal() && round.rules.reach == round.rules.items {
+        if round.room() == 0 || round.rules.is_ideal() && !round.rules.edges_fade() {
             return;
         }
         // One at a time, the repeats come last: by then it is better known how many it takes.

@@ -151,7 +151,7 @@ impl<'a> Case<'a> {
         let rules = self.evidence.rules();
         let nos = || self.trials.iter().filter(|trial| !trial.yes && trial.pool.len() > lower);
         let is_smallest = |trial: &&Answer<'_>| trial.pool.len() == self.edge.len() + 1;
-        rules.reach < rules.items
+        rules.edges_fade()
             || nos().filter(|trial| trial.pool.is_subset(&self.harmless)).count() >= SHOWN
             || self.harmless == *self.edge
                 && nos().filter(is_smallest).map(|trial| trial.pool).unique().count() >= 3 * SHOWN
@@ -160,7 +160,7 @@ impl<'a> Case<'a> {
     pub fn limit(&self) -> Option<Entry> {
         let rules = self.evidence.rules();
         let (lower, _) = self.fading_range().filter(|&(lower, _)| self.is_dilution_shown(lower))?;
-        let margin = if rules.reach < rules.items { MARGIN } else { FIRST_MARGIN };
+        let margin = if rules.edges_fade() { MARGIN } else { FIRST_MARGIN };
         let fades = self.causes.fades_beyond(0.5).min(horizon(rules).saturating_sub(1));
         let size = ((fades as f64 / margin) as usize).max(self.edge.len()).max(rules.least_cap());
         let faded = self.trials.iter().filter(|trial| !trial.yes && trial.pool.len() > lower);

@@ -31,7 +31,7 @@ impl Surprises {
     pub fn diagnose(&mut self, round: &mut Round<'_>, slips: &[(f64, f64)]) -> Option<Entry> {
         let (evidence, rules) = (round.evidence, round.rules);
         self.suspected.clear();
-        if rules.reach >= rules.items && evidence.surprises().next().is_none() {
+        if !rules.edges_fade() && evidence.surprises().next().is_none() {
             return None;
         }
         let mut cases = Vec::new();

@@ -25,7 +25,7 @@ fn staged(evidence: &Evidence) -> ItemSet {
 impl Scope {
     pub fn first(round: &Round<'_>) -> Self {
         // Where edges fade, the first look is the one that must show the weak ones.
-        let is_small = round.rules.reach < round.rules.items && round.rules.standard == Standard::FirstLook;
+        let is_small = round.rules.edges_fade() && round.rules.standard == Standard::FirstLook;
         let cap = round.cap.min(if is_small { small_cap(round.rules) } else { round.rules.reach });
         Self { avoided: round.avoided.sets().to_vec(), cap, stage: ItemSet::new() }
     }
@@ -37,7 +37,7 @@ impl Scope {
     /// Whether the evidence can be shown as it is.
     pub fn is_whole(&self, evidence: &Evidence) -> bool {
         let rules = evidence.rules();
-        self.avoided.is_empty() && self.cap == rules.cap && rules.reach == rules.items && staged(evidence).is_empty()
+        self.avoided.is_empty() && self.cap == rules.cap && !rules.edges_fade() && staged(evidence).is_empty()
     }
 
     pub fn has_limits_of(&self, other: &Self) -> bool {
