@@ -38,11 +38,6 @@ pub fn survival(evidence: &Evidence, members: &[Item]) -> f64 {
     steps(evidence).map_or(1.0, |steps| (-steps.no * evidence.against(&members.into()).len() as f64).exp())
 }
 
-/// The nos that it takes to outweigh a yes.
-pub fn nos_per_yes(evidence: &Evidence) -> f64 {
-    steps(evidence).map_or(0.0, |steps| steps.yes / steps.no)
-}
-
 /// What it will take to clear a set.
 pub struct Clearing(Bounds);
 

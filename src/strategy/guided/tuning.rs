@@ -344,6 +344,15 @@ pub mod covering_design {
     pub const MOST_STEMS: usize = 32;
 }
 
+/// Pools under a cap that are fitted to each other.
+pub mod joint_cover {
+    /// The steps of the search for each pool, up to so many pools.
+    pub const STEPS_PER_POOL: usize = 300_000;
+    pub const MOST_POOLS: usize = 128;
+    /// The number of sets that a swap may leave unmet, on average.
+    pub const HEAT: f64 = 0.3;
+}
+
 /// The worth of settling a set.
 pub mod value {
     /// Keeps values well above the rounding errors of the search for pools.
@@ -477,6 +486,9 @@ pub mod cover {
     pub const WELLS_TO_FINISH: f64 = 3.0;
     /// Under noise, a last round leaves one well in so many for the checks.
     pub const WELLS_PER_CHECK: usize = 6;
+    /// Wells are fitted to each other if a full one has this chance of a no. They keep clear of sets with the second.
+    pub const QUIET_AT_CAP: f64 = 0.8;
+    pub const AVOIDED: f64 = 0.05;
     /// The power of its chance of a no by which a covering well is judged.
     pub const CAUTION: f64 = 2.0;
 }

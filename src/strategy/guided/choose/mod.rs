@@ -3,6 +3,7 @@
 mod confirmation;
 mod covering_design;
 pub mod design;
+mod joint_cover;
 mod order;
 mod packing;
 pub mod plate;

@@ -1,11 +1,8 @@
 //! What the proof still needs of a round, followed well by well in a few worlds.
 
-use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::evidence::Evidence;
-use crate::strategy::guided::Random;
-use crate::strategy::guided::assay::{self, Clearing};
+use crate::strategy::guided::assay::Clearing;
 use crate::strategy::guided::belief::{Posterior, Worlds};
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::clearance::*;
@@ -26,14 +23,6 @@ pub struct Needs {
     covered: Followed,
 }
 
-/// What one well does for the sets in it.
-pub struct Effect {
-    /// The worlds in which it holds no edge.
-    quiet: Followed,
-    /// For each world, the change in the no answers that a set needs.
-    changes: [i8; FOLLOWED],
-}
-
 /// The followed worlds that pass a test.
 pub fn followed(test: impl Fn(usize) -> bool) -> Followed {
     (0..FOLLOWED).fold(0, |worlds, world| worlds | Followed::from(test(world)) << world)
@@ -50,7 +39,6 @@ impl Needs {
         let (evidence, holding) = (posterior.evidence, worlds.index(FOLLOWED));
         let noisy = Clearing::with_more_edges(evidence, worlds.mean_edges().round()).map(|bounds| {
             // Pools that hold an edge stop counting once it is confirmed, and the bound rises with the edges.
-
             let quiet = |pools| worlds.quiet_members(pools, evidence.rules().depth, FOLLOWED);
             (bounds, quiet(&posterior.pools), quiet(evidence.no_pools()))
         });
@@ -81,29 +69,26 @@ impl Needs {
         }
     }
 
+    /// The no answers that it needs in most of `worlds`.
+    pub fn usual(&self, worlds: Followed) -> usize {
+        let needing = |nos| self.open & worlds & followed(|world| self.nos[world] >= nos);
+        (1..).take_while(|&nos| 2 * needing(nos).count_ones() > worlds.count_ones()).count()
+    }
+
     /// How much one more well with the set tells about it, from 0 to about 1.
     pub fn freshness(&self) -> f64 {
         share(self.open & !self.covered) + REPEAT_WORTH * share(self.open)
     }
 
-    pub fn meet(&mut self, effect: &Effect) {
+    /// Takes in a well with the set, which holds no edge in the `quiet` worlds.
+    ///
+    /// A false yes is not drawn: its repeat takes another round, which spare cover in this one would not save.
+    pub fn meet(&mut self, quiet: Followed) {
         if self.open == 0 {
             return;
         }
-        self.nos.iter_mut().zip(effect.changes).for_each(|(nos, change)| *nos = nos.saturating_add_signed(change));
+        (0..FOLLOWED).for_each(|world| self.nos[world] = self.nos[world].saturating_sub((quiet >> world & 1) as u8));
         self.open &= followed(|world| self.nos[world] > 0);
-        self.covered |= effect.quiet;
-    }
-}
-
-impl Effect {
-    /// Under noise, the false yeses are drawn too.
-    pub fn new(evidence: &Evidence, reactions: &[bool], rng: &mut Random) -> Self {
-        let change = |world: usize| match assay::error_rates(evidence) {
-            _ if reactions[world] => 0,
-            Some(rates) if rng.random_bool(rates.false_positive) => assay::nos_per_yes(evidence).round() as i8,
-            _ => -1,
-        };
-        Self { quiet: followed(|world| !reactions[world]), changes: std::array::from_fn(change) }
+        self.covered |= quiet;
     }
 }

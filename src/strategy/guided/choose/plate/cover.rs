@@ -4,9 +4,11 @@ use super::Plate;
 use super::clearance::{FOLLOWED, Followed, Needs, followed, share};
 use crate::lattice::{Family, ItemSet};
 use crate::strategy::guided::belief::Suspect;
+use crate::strategy::guided::choose::joint_cover::{self, Limits};
 use crate::strategy::guided::choose::order::Order;
 use crate::strategy::guided::choose::packing::Aim;
 use crate::strategy::guided::choose::{Reason, covering_design};
+use crate::strategy::guided::effort::is_capped;
 use crate::strategy::guided::prior::Candidate;
 use crate::strategy::guided::tuning::cover::*;
 use crate::strategy::guided::tuning::plate::{MISSES, TRIES};
@@ -17,7 +19,7 @@ impl Plate<'_> {
     pub(super) fn close(&mut self, suspects: &[Suspect], rng: &mut Random) {
         let (tested, finishing) = self.finish(suspects);
         let planned = self.wells.len();
-        self.test(&suspects[..tested], |suspect| suspect.tests, rng);
+        self.test(&suspects[..tested], |suspect| suspect.tests);
         let hopes = planned..self.wells.len();
         self.cover(finishing, rng);
         let checks = if assay::is_noisy(self.posterior.evidence) { self.capacity / WELLS_PER_CHECK } else { 0 };
@@ -28,7 +30,7 @@ impl Plate<'_> {
             return self.cover(0, rng);
         }
         let stake = self.capacity as f64 * share(finishing);
-        self.test(&suspects[..tested], |suspect| suspect.insured_tests(stake), rng);
+        self.test(&suspects[..tested], |suspect| suspect.insured_tests(stake));
     }
 
     /// Fills the round with wells that share few sets of `size` items, and that more likely answer no than yes.
@@ -38,7 +40,7 @@ impl Plate<'_> {
             let pool = covering_design::order(self.posterior, size, &self.sets, &wells, rng).likely_quiet(&self.worlds);
             if pool.len() >= size && self.is_new(&pool) {
                 wells.push(pool.clone());
-                self.choose(Reason::Spread, pool, rng);
+                self.choose(Reason::Spread, pool);
             } else {
                 misses += 1;
             }
@@ -62,12 +64,37 @@ impl Plate<'_> {
         (tested, followed(|world| needed[world] <= tested))
     }
 
+    /// Where the cap limits the wells and the risk of a yes does not, adds what most of the `counted` worlds need.
+    fn cover_jointly(&mut self, counted: Followed, rng: &mut Random) {
+        let (posterior, evidence) = (self.posterior, self.posterior.evidence);
+        let mut quiet = || Order::random(posterior, [], rng).quiet_shares(&self.worlds).pop();
+        if self.room() == 0 || !is_capped(evidence) || !posterior.lists_all() || quiet() < Some(QUIET_AT_CAP) {
+            return;
+        }
+        let likely = self.sets.iter().filter(|(set, _)| set.chance() >= AVOIDED).map(|(set, _)| set.members[..].into());
+        let avoided: Family = likely.chain(posterior.reacting.sets().iter().cloned()).collect();
+        let demands =
+            self.sets.iter().zip(&self.needs).map(|((set, _), needs)| (&set.members[..], needs.usual(counted)));
+        let demands: Vec<_> = demands.filter(|&(set, nos)| nos > 0 && !avoided.has_subset_of(&set.into())).collect();
+        let allows =
+            |item, pool: &ItemSet| !evidence.barriers().completed_by(item, pool) && !avoided.completed_by(item, pool);
+        let (items, cap, cancel) = (evidence.rules().items, posterior.cap, posterior.cancel);
+        for pool in
+            joint_cover::pools(&demands, &Limits { items, cap, pools: self.room(), allows: &allows, cancel }, rng)
+        {
+            if self.is_new(&pool) {
+                self.choose(Reason::Cover, pool);
+            }
+        }
+    }
+
     /// Adds wells that should answer no, until the proof would be complete in the `finishing` worlds.
     fn cover(&mut self, finishing: Followed, rng: &mut Random) {
         // A round that can hardly be the last still does the bulk of the covering, for the next one's sake.
         // So does one that has no other well, which would finish only where nothing reacts.
         let hopeful = share(finishing) >= LEAST_HOPE && (!self.wells.is_empty() || share(finishing) > 0.5);
         let (counted, least) = if hopeful { (finishing, 1) } else { (Followed::MAX, FOLLOWED as u32 / 2) };
+        self.cover_jointly(counted, rng);
         let mut misses = 0;
         while self.room() > 0 && misses < MISSES {
             let mut unfinished = 0;
@@ -110,7 +137,7 @@ impl Plate<'_> {
             let orders = self.orders(heeded, aim, TRIES, self.posterior.effort.pack_steps, rng);
             let pools = orders.iter().filter_map(cleared).filter(|(_, pool)| self.is_new(pool) && pays(pool));
             match pools.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((_, pool)) => self.choose(Reason::Cover, pool, rng),
+                Some((_, pool)) => self.choose(Reason::Cover, pool),
                 None => misses += 1,
             }
         }

@@ -13,7 +13,7 @@ use crate::strategy::guided::tuning::direct::*;
 
 impl Plate<'_> {
     /// Tests the suspects that are likely enough to repay a well.
-    pub(super) fn test_likely(&mut self, suspects: &[Suspect], is_last_round: bool, rng: &mut Random) {
+    pub(super) fn test_likely(&mut self, suspects: &[Suspect], is_last_round: bool) {
         // In the last round of a budget, only a direct test can still confirm an edge.
         let least = if is_last_round {
             WORTH_TESTING_LAST
@@ -25,11 +25,7 @@ impl Plate<'_> {
             WORTH_TESTING
         };
         let likely = suspects.partition_point(|suspect| suspect.chance >= least);
-        self.test(
-            &suspects[..likely],
-            |one| if one.chance > WORTH_CONFIRMING { one.tests } else { one.tests.min(1) },
-            rng,
-        );
+        self.test(&suspects[..likely], |one| if one.chance > WORTH_CONFIRMING { one.tests } else { one.tests.min(1) });
     }
 
     /// Before any answer, tests the best hinted sets of each size, to learn in one round what the hints are worth.
@@ -56,7 +52,7 @@ impl Plate<'_> {
         for (_, set) in turns.into_iter().take(self.capacity / WELLS_PER_TRIAL) {
             let pool = set.members[..].into();
             if self.room() > 0 && self.is_new(&pool) {
-                self.choose(Reason::Hint, pool, rng);
+                self.choose(Reason::Hint, pool);
             }
         }
     }
@@ -73,7 +69,7 @@ impl Plate<'_> {
             let Some(pool) = confirmation::pool(self.posterior, &stems, &self.sets, rng) else { return };
             stems.retain(|stem| !stem.is_subset(&pool));
             if self.is_new(&pool) {
-                self.choose(Reason::Confirm, pool, rng);
+                self.choose(Reason::Confirm, pool);
             }
         }
     }
@@ -84,10 +80,10 @@ impl Plate<'_> {
     }
 
     /// Tests each suspect on its own, as often as `tests` says for it and its chance.
-    pub(super) fn test(&mut self, suspects: &[Suspect], tests: impl Fn(&Suspect) -> usize, rng: &mut Random) {
+    pub(super) fn test(&mut self, suspects: &[Suspect], tests: impl Fn(&Suspect) -> usize) {
         for suspect in suspects {
             for _ in 0..self.lacking(&suspect.set, tests(suspect)).min(self.room()) {
-                self.choose(Reason::Suspect, suspect.set.clone(), rng);
+                self.choose(Reason::Suspect, suspect.set.clone());
             }
         }
     }

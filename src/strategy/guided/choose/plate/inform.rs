@@ -51,7 +51,7 @@ impl Plate<'_> {
             let cuts: Vec<_> = orders.par_iter().map(|order| self.cut(order, goal)).collect();
             let best = cuts.into_iter().filter(|(_, pool)| self.is_new(pool)).max_by(|a, b| a.0.total_cmp(&b.0));
             match best {
-                Some((novelty, pool)) if novelty >= least_novelty => self.choose(Reason::Inform, pool, rng),
+                Some((novelty, pool)) if novelty >= least_novelty => self.choose(Reason::Inform, pool),
                 _ => misses += 1,
             }
         }

@@ -31,7 +31,7 @@ impl Plate<'_> {
             let order = Order::new(self.posterior, deck.split_off(deck.len().saturating_sub(size)));
             let pool = order.prefix(order.items.len());
             if self.room() > 0 && self.is_new(&pool) {
-                self.choose(Reason::Ladder, pool, rng);
+                self.choose(Reason::Ladder, pool);
             }
         }
     }

@@ -12,7 +12,7 @@ mod split;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use self::clearance::{Effect, Needs};
+use self::clearance::{Needs, followed};
 use self::novelty::Novelty;
 use super::order::Order;
 use super::packing::Aim;
@@ -53,7 +53,7 @@ pub fn plan(posterior: &Posterior<'_>, request: &Request<'_>, rng: &mut Random) 
     let suspects = posterior.suspects(LEAST_SUSPECT);
     plate.try_hints(rng);
     plate.confirm(rng);
-    plate.test_likely(&suspects, request.budget_after == Some(0), rng);
+    plate.test_likely(&suspects, request.budget_after == Some(0));
     plate.ladder(rng);
     if !plate.narrow(rng) {
         plate.search(&suspects, rng);
@@ -84,7 +84,7 @@ impl<'a> Plate<'a> {
             capacity: request.pending.len() + request.count,
             first_excess: if posterior.is_guessed() { GUESSED_EXCESS } else { FIRST_EXCESS },
         };
-        request.pending.iter().for_each(|pool| plate.choose(Reason::Pending, pool.clone(), rng));
+        request.pending.iter().for_each(|pool| plate.choose(Reason::Pending, pool.clone()));
         plate
     }
 
@@ -113,11 +113,13 @@ impl<'a> Plate<'a> {
             && self.posterior.evidence.is_worth_testing(pool)
     }
 
-    fn choose(&mut self, reason: Reason, pool: ItemSet, rng: &mut Random) {
-        let reactions = self.worlds.reactions(&pool);
-        let effect = Effect::new(self.posterior.evidence, &reactions, rng);
+    fn choose(&mut self, reason: Reason, pool: ItemSet) {
+        // The worlds hold only the edges that are not listed, and a pending control has a listed one.
+        let is_control = self.posterior.evidence.barriers().has_subset_of(&pool);
+        let reactions = if is_control { vec![true; self.worlds.len()] } else { self.worlds.reactions(&pool) };
+        let quiet = followed(|world| !reactions[world]);
         let held = self.sets.iter().zip(&mut self.needs).filter(|((set, _), _)| pool.contains_all(&set.members));
-        held.for_each(|(_, needs)| needs.meet(&effect));
+        held.for_each(|(_, needs)| needs.meet(quiet));
         self.novelty.add(&reactions);
         self.wells.push(pool);
         self.reasons.push(reason);

@@ -36,7 +36,7 @@ impl Plate<'_> {
                 .collect();
             for pool in [lead].into_iter().chain(parts) {
                 if self.room() > 0 && self.is_new(&pool) && !self.wells.contains(&pool) {
-                    self.choose(Reason::Split, pool, rng);
+                    self.choose(Reason::Split, pool);
                 }
             }
         }
@@ -50,7 +50,7 @@ impl Plate<'_> {
             let core = open.find(|set| !self.wells.iter().any(|well| set.is_subset(well))).cloned().unwrap_or_default();
             let pool = Order::random(self.posterior, &core, rng).likely_quiet(&self.worlds);
             if self.room() > 0 && self.is_new(&pool) {
-                self.choose(Reason::Cover, pool, rng);
+                self.choose(Reason::Cover, pool);
             }
         }
     }

@@ -31,7 +31,7 @@ impl Plate<'_> {
                 let order = Order::new(posterior, items.into_iter().map(|(item, _)| item));
                 let (novelty, part) = self.cut(&order, 0.5);
                 if novelty >= SPLIT_NOVELTY && self.room() > reserved && self.is_new(&part) {
-                    self.choose(Reason::Split, part, rng);
+                    self.choose(Reason::Split, part);
                 }
             }
         }
