@@ -103,7 +103,7 @@ impl Evidence {
     /// Under noise, what the direct tests of `set` lack to prove that it reacts, if `ahead` more inert sets are tried.
     pub fn shortfall(&self, set: &ItemSet, ahead: usize) -> Option<f64> {
         let (noise, repeats, steps) = (self.rules.noise?, self.repeats(set), self.bounds.declared);
-        let bound = noise.reacting_bound(self.lookalikes(set, ahead));
+        let bound = noise.rounded(noise.reacting_bound(self.lookalikes(set, ahead)), lot(set));
         let more_than_one_yes = if noise.false_positive > 0.0 { steps.yes * 1.001 } else { 0.0 };
         Some(bound.max(more_than_one_yes) - steps.ratio(repeats.yes, repeats.no))
     }
@@ -137,6 +137,11 @@ impl Evidence {
             None => usize::from(self.repeats(set).yes == 0),
         }
     }
+}
+
+/// A number from 0 to 1 that the answers have no say in. Multiples of the golden ratio spread evenly.
+fn lot(set: &ItemSet) -> f64 {
+    (set.iter().map(|item| f64::from(item + 1)).sum::<f64>() * std::f64::consts::GOLDEN_RATIO).fract()
 }
 
 fn parts(edge: &ItemSet) -> impl Iterator<Item = ItemSet> {

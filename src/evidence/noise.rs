@@ -20,6 +20,9 @@ const HEDGED_SHARE: f64 = 0.02;
 /// The log-likelihood ratio that settles a set at first look. One answer has it at error rates of up to 3.5%.
 const FIRST_LOOK: f64 = 3.25;
 
+/// With fewer yeses an edge leans too much on the estimate of their rate for its bound to be rounded down.
+const FEWEST_ROUNDED: f64 = 3.0;
+
 /// An assay's error rates, and how sure the whole result must be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Noise {
@@ -76,6 +79,21 @@ impl Noise {
     /// How far the direct tests of a set must rise to show that it reacts, when so many inert ones were tried.
     pub fn reacting_bound(self, inert: f64) -> f64 {
         ((inert + 1.0) / ((1.0 - MISSING_SHARE) * (1.0 - self.confidence))).ln()
+    }
+
+    /// That `bound` for a set with this `lot`, from 0 to 1.
+    ///
+    /// Yeses come whole, so most sets overshoot it. The doubt that this leaves unused lets a share of them stop one
+    /// yes sooner. Otherwise a slightly higher rate would cost one more test for every edge.
+    pub fn rounded(self, bound: f64, lot: f64) -> f64 {
+        let step = Steps::new(self.false_positive, self.false_negative).yes;
+        let yeses = (bound / step).floor();
+        // The chances that an inert set passes, against that of passing the lower bound.
+        let allowed = (yeses * step - bound).exp();
+        let in_a_row = (1.0 - self.false_negative).powf(yeses + 1.0);
+        let used = in_a_row * (-step).exp() + (1.0 - in_a_row) * allowed;
+        let is_spared = yeses >= FEWEST_ROUNDED && lot * (1.0 - used) < allowed - used;
+        if is_spared { yeses * step - 1e-9 } else { bound }
     }
 }
 
@@ -147,5 +165,39 @@ impl Bounds {
     /// Each with the logarithm of its share of the doubt.
     fn tests(&self) -> [(Steps, f64); 2] {
         [(self.declared, (1.0 - HEDGED_SHARE).ln()), (self.hedged, HEDGED_SHARE.ln())]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+
+    /// The chance that the tests of an inert set ever reach `bound`, summed over all runs of up to 12 yeses and nos each.
+    fn chance_of_passing(noise: Noise, bound: f64) -> f64 {
+        let (p, steps) = (noise.false_positive, Steps::new(noise.false_positive, noise.false_negative));
+        let (mut reach, mut passed) = ([[0.0; 13]; 13], 0.0);
+        reach[0][0] = 1.0;
+        for (yes, no) in iproduct!(0..12, 0..12) {
+            if steps.ratio(yes, no) >= bound {
+                passed += reach[yes][no];
+            } else {
+                reach[yes + 1][no] += p * reach[yes][no];
+                reach[yes][no + 1] += (1.0 - p) * reach[yes][no];
+            }
+        }
+        passed
+    }
+
+    #[test]
+    fn rounded_bounds_use_most_of_the_allowed_doubt_and_no_more() {
+        for (p, q, extra) in iproduct!([0.005, 0.02, 0.1], [0.0, 0.02, 0.15], [3.05, 3.3, 3.6, 4.1]) {
+            let noise = Noise { false_positive: p, false_negative: q, confidence: 0.99 };
+            let bound = extra * Steps::new(p, q).yes;
+            let lots = (0..2000).map(|lot| (f64::from(lot) + 1.0) / 2000.0);
+            let mean = lots.map(|lot| chance_of_passing(noise, noise.rounded(bound, lot))).sum::<f64>() / 2000.0;
+            assert!((0.3..=1.0).contains(&(mean * bound.exp())), "{noise:?}, {extra}: {}", mean * bound.exp());
+        }
     }
 }

@@ -41,11 +41,14 @@ fn it_finds_the_hypergraph_at_any_batch_size() {
 #[test]
 fn plates_stay_few_among_too_many_sets_to_list() {
     for (items, sizes, most) in [(6000, [2; 4], 5), (4000, [3; 4], 11)] {
-        let hidden = families::uniform(&mut rng(0), items, &sizes);
-        let mut trial = Trial::new(Rules::new(items, sizes[0]), 96);
-        let cost = trial.run(&mut Guided::new(0), |pool| hidden.reacts(pool)).unwrap();
-        assert_eq!(trial.edges(), hidden.edges_up_to(3));
-        assert!(cost.rounds <= most, "{items} items: {cost:?}");
+        let rounds = [0, 1, 2].map(|seed| {
+            let hidden = families::uniform(&mut rng(seed), items, &sizes);
+            let mut trial = Trial::new(Rules::new(items, sizes[0]), 96);
+            let cost = trial.run(&mut Guided::new(seed), |pool| hidden.reacts(pool)).unwrap();
+            assert_eq!(trial.edges(), hidden.edges_up_to(3));
+            cost.rounds
+        });
+        assert!(rounds.iter().sum::<usize>() <= most * rounds.len(), "{items} items: {rounds:?}");
     }
 }
 

@@ -3,6 +3,7 @@
 use hyperprobe::lattice::ItemSet;
 use hyperprobe::session::{Answer, Query, Status};
 use hyperprobe::simulation::Hidden;
+use itertools::Itertools;
 use rand::RngExt;
 use serde_json::json;
 
@@ -96,6 +97,23 @@ fn pools_shrink_when_the_large_ones_fail() {
         assert_eq!((&limit["size"], &limit["cause"]), (&json!(5), &json!("failures")));
         assert!(bench.warns("pool_limit"));
     }
+}
+
+#[test]
+fn an_item_that_worked_on_the_same_plate_is_not_suspected() {
+    let mut bench = start(32, 0);
+    let lab = |query: &Query| lab(|_| (29..=32).contains(&query.id))(query);
+    assert_eq!(bench.run(lab), Status::Complete);
+    let queries = bench.session.queries();
+    let avoided = |item| {
+        queries
+            .iter()
+            .filter(|query| query.round == Some(2))
+            .all(|query| !query.pool.contains(item) || query.pool.len() == 1)
+    };
+    let failed = queries[28..32].iter().flat_map(|query| &query.pool).counts();
+    assert!(failed.values().any(|&wells| wells > 1));
+    assert!(failed.keys().all(|&item| item == 15 || !avoided(item)), "{failed:?}");
 }
 
 #[test]

@@ -135,9 +135,12 @@ fn shared_parts(round: &mut Round<'_>, edges: &[&ItemSet], enough: usize) {
     let can_hide = enough > 1 || !round.rules.maskers.is_empty() || !round.rules.masked.is_empty();
     let sharers = if can_hide { 2 } else { MANY_SHARERS };
     let parts = edges.iter().flat_map(|edge| evidence.doubted_parts(edge)).sorted().dedup_with_count();
-    let is_weak = |part: &ItemSet| can_hide || evidence.no_pools().supersets(part).len() < 2;
+    // That one no may well be the part's own test.
+    let is_weak = |part: &ItemSet| {
+        evidence.no_pools().supersets(part).len() < 2 || can_hide && evidence.repeats(part).no < enough
+    };
     for (_, part) in parts.filter(|(count, part)| *count >= sharers && is_weak(part)) {
-        round.repeat(&part, usize::from(evidence.repeats(&part).no < enough));
+        round.repeat(&part, 1);
     }
 }
 
@@ -153,6 +156,16 @@ fn repeat_edges(round: &mut Round<'_>, edges: &[ItemSet], spare: usize) {
 mod tests {
     use super::*;
     use crate::planner::testing::Desk;
+
+    #[test]
+    fn a_part_that_many_edges_share_is_asked_again_though_its_one_no_was_its_own() {
+        let (mut desk, hidden) = (Desk::new(12, 3, 0), ItemSet::from([0, 1]));
+        desk.answer([hidden.clone(), (1..12).collect(), ItemSet::full(12).without(1)], |_| false);
+        desk.answer((2..5).map(|item| hidden.with(item)), |_| true);
+        assert_eq!(desk.edges().len(), 3);
+        desk.play(1, |pool| hidden.is_subset(pool), doubtful_edges);
+        assert_eq!(desk.edges(), [hidden]);
+    }
 
     #[test]
     fn only_a_small_round_on_a_plate_has_its_pools_three_times() {

@@ -91,7 +91,7 @@ impl Failures {
             let tried = failed.chain(evidence.around(set).map(|answer| answer.pool));
             let tried: Vec<_> = tried.filter(|pool| pool.len() == set.len() + 1 && set.is_subset(pool)).collect();
             let additions = round.all_items().difference(set).difference(&round.rules.maskers);
-            let is_sound = |&item: &Item| last_result(situation, item) > 0 || set.is_empty();
+            let is_sound = |&item: &Item| last_result(situation, item).is_some() || set.is_empty();
             let is_new =
                 |pool: &ItemSet| !tried.contains(&pool) && round.rules.allows(pool) && evidence.implied(pool).is_none();
             let detour = additions.iter().filter(is_sound).map(|item| set.with(item)).find(is_new);
@@ -110,17 +110,23 @@ fn is_live(situation: &Situation<'_>, query: &Query, worked: usize) -> bool {
         let is_large = pool.len() > evidence.rules().depth;
         evidence.around(pool).any(|answer| (is_large || answer.pool == pool) && later(answer))
     };
-    let has_worked_since = || pool.iter().all(|item| last_result(situation, item) > query.arrival);
-    let is_made_up = pool.len() <= worked && has_worked_since() && (is_stale || is_answered());
+    let is_sound = || pool.iter().all(|item| has_worked(situation, item, query));
+    let is_made_up = pool.len() <= worked && is_sound() && (is_stale || is_answered());
     query.answer == Some(Answer::Failed) && evidence.rules().allows(pool) && !is_made_up
 }
 
-/// When a pool with `item` last gave a result; 0 if none has.
-fn last_result(situation: &Situation<'_>, item: Item) -> usize {
+/// The last query with `item` that gave a result.
+fn last_result<'a>(situation: &'a Situation<'_>, item: Item) -> Option<&'a Query> {
     let evidence = situation.evidence;
     let yes = evidence.yes_pools().column(item).last().map(|member| evidence.yes_query(member));
     let no = evidence.no_pools().column(item).last().map(|member| evidence.no_query(member));
-    yes.into_iter().chain(no).map(|id| situation.query(id).arrival).max().unwrap_or(0)
+    yes.into_iter().chain(no).map(|id| situation.query(id)).max_by_key(|query| query.arrival)
+}
+
+/// Whether `item` has given a result since `failed`, or beside it: the wells of a round are run together.
+fn has_worked(situation: &Situation<'_>, item: Item, failed: &Query) -> bool {
+    let is_beside = |result: &Query| result.round.is_some() && result.round == failed.round;
+    last_result(situation, item).is_some_and(|result| result.arrival > failed.arrival || is_beside(result))
 }
 
 /// The chance of so many failures in a row, at the rate of all the others.
@@ -154,8 +160,7 @@ fn set_aside(situation: &Situation<'_>, failed: &[&Query], trouble: &mut Trouble
 /// suspects are then the probe that fails. The failures that suspects account for are removed.
 fn probe_items(situation: &Situation<'_>, failed: &mut Vec<&Query>, trouble: &mut Trouble) {
     let count = situation.room.count.max(1);
-    let since =
-        |query: &&Query| query.pool.iter().filter(|&item| last_result(situation, item) < query.arrival).collect();
+    let since = |query: &&Query| query.pool.iter().filter(|&item| !has_worked(situation, item, query)).collect();
     while trouble.probes.len() < count {
         let pools: Family = failed.iter().map(since).collect();
         let items = pools.sets().iter().fold(ItemSet::new(), |all, pool| all.union(pool));
@@ -213,7 +218,8 @@ fn probe_sizes(situation: &Situation<'_>, failed: &mut Vec<&Query>, worked: usiz
     let chance = by_chance(situation, larger.len(), larger.len());
     let smallest = larger.iter().min_by_key(|query| query.pool.len());
     let Some(smallest) = smallest.filter(|_| larger.len() >= GRACE && chance <= SUSPECTED) else { return };
-    let sound: ItemSet = (0..situation.items.len() as Item).filter(|&item| last_result(situation, item) > 0).collect();
+    let sound: ItemSet =
+        (0..situation.items.len() as Item).filter(|&item| last_result(situation, item).is_some()).collect();
     let (size, close) = (smallest.pool.len(), safe + 1 + safe / 8);
     let shown = larger.iter().map(|query| &query.pool).filter(|pool| pool.len() <= close && pool.is_subset(&sound));
     if shown.count() >= GRACE && chance <= BY_CHANCE {

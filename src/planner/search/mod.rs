@@ -24,8 +24,6 @@ struct Learner {
     proof: Proof,
     doublings: u32,
     strategy: Option<Box<dyn Strategy>>,
-    /// The yeses that it sees without the nos of their time, and that so make edges look too common.
-    picked: ItemSet,
 }
 
 impl Learner {
@@ -46,10 +44,12 @@ impl Learner {
         self.proof.advance(evidence, &mut Work::new(u64::MAX, cancel)).map_err(|_| Halt::Cancelled)
     }
 
+    /// The `picked` yeses are seen without the nos of their time, and so make edges look too common.
     fn propose(
         &mut self,
         start: impl FnOnce() -> Box<dyn Strategy>,
         evidence: &Evidence,
+        picked: &ItemSet,
         pending: &[ItemSet],
         round: &Round<'_>,
         situation: &Situation<'_>,
@@ -61,7 +61,7 @@ impl Learner {
         let request =
             Request { evidence, proof: &self.proof, pending, count, budget_after: situation.room.after, cancel };
         let strategy = self.strategy.get_or_insert_with(start);
-        strategy.note_observations(&situation.knowledge.observations.union(&self.picked));
+        strategy.note_observations(&situation.knowledge.observations.union(picked));
         strategy.propose(&request)
     }
 }
@@ -114,7 +114,8 @@ impl Search {
         }
         let is_paper_fit = !self.is_paper_over;
         let start = || strategy(situation, is_paper_fit);
-        let Proposal { pools, outlook } = self.whole.propose(start, evidence, &wells, round, situation)?;
+        let Proposal { pools, outlook } =
+            self.whole.propose(start, evidence, &ItemSet::new(), &wells, round, situation)?;
         pools.into_iter().for_each(|pool| round.search(purpose, pool));
         if round.wells().next().is_none()
             && situation.is_the_papers()
@@ -148,11 +149,17 @@ impl Search {
             let Some(next) = view.scope().next(evidence).or_else(|| again.take()) else { return Ok(None) };
             (*view, *learner) = enter(next);
         }
-        learner.picked = view.picked();
         let inside: Vec<_> = round.wells().filter_map(|pool| view.project(pool)).collect();
         // At depth 0 only the stage's maskers on their own are left.
         let Proposal { pools, outlook } = if view.evidence().rules().depth > 0 {
-            learner.propose(|| strategy(situation, false), view.evidence(), &inside, round, situation)?
+            learner.propose(
+                || strategy(situation, false),
+                view.evidence(),
+                &view.picked(),
+                &inside,
+                round,
+                situation,
+            )?
         } else {
             Proposal::default()
         };
