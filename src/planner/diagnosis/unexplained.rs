@@ -82,6 +82,9 @@ fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
     let evidence = round.evidence;
     let false_yeses = doubting(evidence).false_positive * evidence.no_pools().len() as f64;
     let are_too_many = pools.len() as f64 > 4.0 + 3.0 * false_yeses;
+    // While no pool has disagreed with itself, several yeses are worth narrowing down on the plate that repeats them.
+    let are_plausible =
+        round.is_plate() && pools.len() > 1 && evidence.distinct().all(|(_, repeats)| repeats.yes.min(repeats.no) == 0);
     let (mut followed, mut narrowed) = (Family::new(), 0);
     for &pool in &pools {
         if round.room() == 0 || narrowed == NARROWED {
@@ -99,10 +102,13 @@ fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
         let inside = evidence.no_pools().subsets(pool).filter(|&no| evidence.no_pools().get(no) != pool).count();
         let is_sure = odds(evidence, pool) * 0.6f64.powi(inside.saturating_sub(PATIENCE) as i32) >= DOUBTFUL.end;
         let is_backed = are_too_many || around.iter().any(|larger| odds(evidence, larger) >= DOUBTFUL.end);
-        if is_sure || is_backed && evidence.repeats(pool).no == 0 && inside < PATIENCE {
-            narrowed += usize::from(Narrowing::new(evidence, pool, &around).add_wells(round, &pools));
-        } else {
+        let is_unrefuted = evidence.repeats(pool).no == 0 && inside < PATIENCE;
+        let is_due = is_sure || is_backed && is_unrefuted;
+        if !is_due {
             round.repeat(pool, 1 + usize::from(round.is_plate() && round.room() > 2 * pools.len()));
+        }
+        if is_due || are_plausible && is_unrefuted && round.room() > WELLS {
+            narrowed += usize::from(Narrowing::new(evidence, pool, &around).add_wells(round, &pools));
         }
     }
 }
@@ -162,7 +168,9 @@ impl<'a> Narrowing<'a> {
             Some(core.intersection(other)).filter(|it| !it.is_empty() && !self.is_ruled_out(it)).unwrap_or(core)
         });
         let regions = if round.is_plate() { [self.pool, &core] } else { [self.pool; 2] };
-        let wells = (0..WELLS.min(room)).map(|well| self.half(regions[well % 2], round)).collect_vec();
+        // The cause may be smaller than most guesses, and then every half reacts. So a plate's parts get ever smaller.
+        let share = |well: usize| 0.5 * (1.0 - well as f64 / WELLS as f64);
+        let wells = (0..WELLS.min(room)).map(|well| self.part(regions[well % 2], share(well), round)).collect_vec();
         for well in wells.into_iter().chain([core.clone()]).filter(|well| well != self.pool).unique() {
             round.add(Purpose::Retest, well);
         }
@@ -184,8 +192,8 @@ impl<'a> Narrowing<'a> {
         }
     }
 
-    /// A part of `region` that holds about half of the sets that may be the cause.
-    fn half(&self, region: &ItemSet, round: &mut Round<'_>) -> ItemSet {
+    /// A part of `region` that holds about this `share` of the sets that may be the cause.
+    fn part(&self, region: &ItemSet, share: f64, round: &mut Round<'_>) -> ItemSet {
         let mut guesses = || (0..GUESSES).map(|_| self.guess(region, round)).collect_vec();
         // An order that is fitted to the guesses on which it is cut would fit only them.
         let (ranking, cutting) = (guesses(), guesses());
@@ -196,7 +204,7 @@ impl<'a> Narrowing<'a> {
         let places: rustc_hash::FxHashMap<Item, usize> = order.iter().copied().zip(1..).collect();
         let ends = cutting.iter().map(|guess| guess.iter().map(|item| places[item]).max().unwrap_or(0)).sorted();
         let ends = ends.collect_vec();
-        let mut length = ends[GUESSES / 2].min(order.len().saturating_sub(1));
+        let mut length = ends[(share * GUESSES as f64) as usize].min(order.len().saturating_sub(1));
         while length < order.len() && self.is_ruled_out(&order[..length].into()) {
             length += 1;
         }

@@ -72,7 +72,9 @@ impl Order {
             .pack(core, aim, steps, rng);
         // Where the search saw only a sample, the other items hold open sets too.
         let others = if is_whole { Vec::new() } else { shuffled(posterior, rng) };
-        let twins = |&item: &Item| posterior.likes(item, TWINS);
+        let sought = valued.iter().filter(|(_, value)| *value > 0.0).flat_map(|(set, _)| set.members.iter().copied());
+        let sought = std::cell::LazyCell::new(|| sought.collect::<ItemSet>());
+        let twins = |&item: &Item| posterior.likes(item, TWINS).filter(|&twin| sought.contains(twin));
         let order = Self::new(posterior, packed.iter().copied().chain(packed.iter().flat_map(twins)).chain(others));
         // A twin adds sets to a pool but no risk, and keeps a family of edges from looking like many separate ones.
         let with_twins = |item: &Item| [*item].into_iter().chain(twins(item).filter(|&twin| order.holds(twin)));
