@@ -52,21 +52,20 @@ fn plates_stay_few_among_too_many_sets_to_list() {
     }
 }
 
-/// Each edge takes one item from each of a few classes of twins, as the parts of a complex or the inputs of a gate do.
+/// Twins stand in for each other, as the parts of a complex do. Taken one by one, these cost about 650 experiments.
 #[test]
-fn twins_go_into_a_covering_pool_together() {
-    let class = |at: u32| 4 * at..4 * at + 4;
-    let pairs = iproduct!(class(0), class(1)).chain(iproduct!(class(2), class(3)));
-    let edges = pairs.map(|(a, b)| ItemSet::from([a, b]));
-    let larger = iproduct!(class(0), class(2), 16..40).map(|(a, b, c)| ItemSet::from([a, b, c]));
-    let hidden = Hidden { items: 120, edges: edges.chain(larger).collect() };
-    for seed in 0..2 {
-        let pools = solve(&hidden, Rules::new(hidden.items, 2), 1, seed);
-        let last = pools.iter().rev().filter(|pool| pool.len() > 12).take(5);
-        let shares = iproduct!(last, 0..4).map(|(pool, at)| class(at).filter(|&item| pool.contains(item)).count());
-        let (whole, parts): (Vec<_>, Vec<_>) = shares.filter(|&share| share > 0).partition(|&share| share == 4);
-        assert!(whole.len() > 2 * parts.len(), "seed {seed}: {whole:?} and {parts:?} in {} pools", pools.len());
-    }
+fn families_of_larger_edges_among_twins_cost_little() {
+    let class = |at: u32| 8 * at..8 * at + 8;
+    let pairs = iproduct!(0..32, 0..2).map(|(twin, partner)| ItemSet::from([twin, 32 + 2 * (twin / 8) + partner]));
+    let family = |([one, other], key): ([u32; 2], u32)| {
+        iproduct!(class(one), class(other), 50..54).map(move |(a, b, c)| ItemSet::from([a, b, key, c]))
+    };
+    let hidden =
+        Hidden { items: 54, edges: pairs.chain((0..4).array_combinations().zip(40..).flat_map(family)).collect() };
+    let mut trial = Trial::new(Rules::new(hidden.items, 3), 1);
+    let cost = trial.run(&mut Guided::new(0), |pool| hidden.reacts(pool)).unwrap();
+    assert_eq!(trial.edges(), hidden.edges_up_to(3));
+    assert!(cost.experiments < 500, "{cost:?}");
 }
 
 #[test]

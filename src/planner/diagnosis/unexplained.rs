@@ -19,7 +19,7 @@ const DOUBTFUL: std::ops::Range<f64> = 0.1..5.0;
 const PATIENCE: usize = 3;
 /// An edge of more items than this, and than any that is listed, is less likely than a false yes.
 const USUAL_SIZE: usize = 3;
-/// The edges that are imagined inside a pool to find its halves.
+/// The edges that are imagined inside a pool to size its parts.
 const GUESSES: usize = 160;
 /// On a plate: the pools that are narrowed down at once, and the wells for each.
 const NARROWED: usize = 2;
@@ -82,9 +82,6 @@ fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
     let evidence = round.evidence;
     let false_yeses = doubting(evidence).false_positive * evidence.no_pools().len() as f64;
     let are_too_many = pools.len() as f64 > 4.0 + 3.0 * false_yeses;
-    // While no pool has disagreed with itself, several yeses are worth narrowing down on the plate that repeats them.
-    let are_plausible =
-        round.is_plate() && pools.len() > 1 && evidence.distinct().all(|(_, repeats)| repeats.yes.min(repeats.no) == 0);
     let (mut followed, mut narrowed) = (Family::new(), 0);
     for &pool in &pools {
         if round.room() == 0 || narrowed == NARROWED {
@@ -102,13 +99,10 @@ fn follow(round: &mut Round<'_>, pools: Vec<&ItemSet>) {
         let inside = evidence.no_pools().subsets(pool).filter(|&no| evidence.no_pools().get(no) != pool).count();
         let is_sure = odds(evidence, pool) * 0.6f64.powi(inside.saturating_sub(PATIENCE) as i32) >= DOUBTFUL.end;
         let is_backed = are_too_many || around.iter().any(|larger| odds(evidence, larger) >= DOUBTFUL.end);
-        let is_unrefuted = evidence.repeats(pool).no == 0 && inside < PATIENCE;
-        let is_due = is_sure || is_backed && is_unrefuted;
-        if !is_due {
-            round.repeat(pool, 1 + usize::from(round.is_plate() && round.room() > 2 * pools.len()));
-        }
-        if is_due || are_plausible && is_unrefuted && round.room() > WELLS {
+        if is_sure || is_backed && evidence.repeats(pool).no == 0 && inside < PATIENCE {
             narrowed += usize::from(Narrowing::new(evidence, pool, &around).add_wells(round, &pools));
+        } else {
+            round.repeat(pool, 1 + usize::from(round.is_plate() && round.room() > 2 * pools.len()));
         }
     }
 }

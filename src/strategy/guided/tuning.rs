@@ -489,6 +489,8 @@ pub mod cover {
     /// Wells are fitted to each other if a full one has this chance of a no. They keep clear of sets with the second.
     pub const QUIET_AT_CAP: f64 = 0.8;
     pub const AVOIDED: f64 = 0.05;
+    /// That begins with a scan of the items for each place in a well, so it is done only up to so many steps.
+    pub const MOST_SCANNED: usize = 200_000_000;
     /// The power of its chance of a no by which a covering well is judged.
     pub const CAUTION: f64 = 2.0;
 }

@@ -76,6 +76,9 @@ impl Order {
         let sought = std::cell::LazyCell::new(|| sought.collect::<ItemSet>());
         let twins = |&item: &Item| posterior.likes(item, TWINS).filter(|&twin| sought.contains(twin));
         let order = Self::new(posterior, packed.iter().copied().chain(packed.iter().flat_map(twins)).chain(others));
+        if order.items.iter().flat_map(twins).next().is_none() {
+            return order;
+        }
         // A twin adds sets to a pool but no risk, and keeps a family of edges from looking like many separate ones.
         let with_twins = |item: &Item| [*item].into_iter().chain(twins(item).filter(|&twin| order.holds(twin)));
         Self::new(posterior, core.iter().chain(order.items.iter().flat_map(with_twins)))

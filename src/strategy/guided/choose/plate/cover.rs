@@ -68,7 +68,9 @@ impl Plate<'_> {
     fn cover_jointly(&mut self, counted: Followed, rng: &mut Random) {
         let (posterior, evidence) = (self.posterior, self.posterior.evidence);
         let mut quiet = || Order::random(posterior, [], rng).quiet_shares(&self.worlds).pop();
-        if self.room() == 0 || !is_capped(evidence) || !posterior.lists_all() || quiet() < Some(QUIET_AT_CAP) {
+        let (items, cap, cancel) = (evidence.rules().items, posterior.cap, posterior.cancel);
+        let is_affordable = posterior.lists_all() && (1..=MOST_SCANNED).contains(&(self.room() * cap * items));
+        if !is_capped(evidence) || !is_affordable || quiet() < Some(QUIET_AT_CAP) {
             return;
         }
         let likely = self.sets.iter().filter(|(set, _)| set.chance() >= AVOIDED).map(|(set, _)| set.members[..].into());
@@ -78,7 +80,6 @@ impl Plate<'_> {
         let demands: Vec<_> = demands.filter(|&(set, nos)| nos > 0 && !avoided.has_subset_of(&set.into())).collect();
         let allows =
             |item, pool: &ItemSet| !evidence.barriers().completed_by(item, pool) && !avoided.completed_by(item, pool);
-        let (items, cap, cancel) = (evidence.rules().items, posterior.cap, posterior.cancel);
         for pool in
             joint_cover::pools(&demands, &Limits { items, cap, pools: self.room(), allows: &allows, cancel }, rng)
         {

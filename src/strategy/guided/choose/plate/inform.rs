@@ -68,7 +68,9 @@ impl Plate<'_> {
         let (no, all) = pooled
             .fold((EVEN_ANSWERS / 2.0, EVEN_ANSWERS), |(no, all), answer| (no + f64::from(!answer.yes), all + 1.0));
         // Pools that are too large tell less than pools that are too small, so with nothing to go by, aim low.
-        let met = (-(no / all).log2()).clamp(LEAST_EXCESS, MOST_EXCESS);
+        // In a real lab a quiet plate may mean maskers or dilution, which larger wells would only meet more often.
+        let least = if self.posterior.evidence.rules().is_ideal() { LEAST_EXCESS } else { 1.0 };
+        let met = (-(no / all).log2()).clamp(least, MOST_EXCESS);
         let excess = if self.posterior.fair_answers().next().is_none() { self.first_excess } else { met };
         (1.0 - 0.5f64.powf(1.0 / excess)) * (1.0 - LEAN * (self.capacity as f64 / FULL_PLATE).min(1.0))
     }
